@@ -1,0 +1,167 @@
+"""A data set in its own ids, and the row numbers that the matrices use for them."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from hybridlib.data.feedback import Feedback, relevance_threshold, to_stars
+from hybridlib.errors import InputError
+
+
+class Vocabulary:
+    """Translates between ids and row numbers. `15` and `"15"` are the same id."""
+
+    def __init__(self, kind: str, ids: pd.Index) -> None:
+        self.kind, self.ids = kind, ids
+        self._rows = {str(id_): row for row, id_ in enumerate(ids.tolist())}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __contains__(self, id_: Hashable) -> bool:
+        return self._text(id_) in self._rows
+
+    def row(self, id_: Hashable) -> int:
+        """The matrix row (or column) of one id."""
+        if id_ not in self:
+            raise InputError(
+                f"There is no {self.kind} {id_!r} in the data: "
+                f"choose one from data.{self.kind}s.index, such as {self.ids[:1].tolist()[0]!r}."
+            )
+        return self._rows[self._text(id_)]
+
+    @staticmethod
+    def _text(id_: Hashable) -> str:
+        # pandas turns whole numbers into floats when it hands out a row of mixed columns.
+        return str(int(id_) if isinstance(id_, float) and id_.is_integer() else id_)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Feedback, titles and attributes. Make one with `hybridlib.load`.
+
+    `ratings` has the columns user, item and rating, one row for each pair, sorted by user and then
+    item. `items` (title, genres) and `users` (attributes) are indexed by the sorted ids that occur
+    in `ratings`. Genres and attributes are labels joined by `|`, or "" where there are none.
+    """
+
+    name: str
+    ratings: pd.DataFrame
+    feedback: Feedback
+    items: pd.DataFrame
+    users: pd.DataFrame
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def user_ids(self) -> Vocabulary:
+        return Vocabulary("user", self.users.index)
+
+    @cached_property
+    def item_ids(self) -> Vocabulary:
+        return Vocabulary("item", self.items.index)
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The user's row number and the item's, for each rating."""
+        return (
+            self.users.index.get_indexer(self.ratings["user"]).astype(np.int32),
+            self.items.index.get_indexer(self.ratings["item"]).astype(np.int32),
+        )
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return self.ratings["rating"].to_numpy(float)
+
+    @cached_property
+    def stars(self) -> np.ndarray:
+        """Each rating on the five-star scale."""
+        return to_stars(self.feedback, self.pairs[0], self.values)
+
+    @cached_property
+    def popularity(self) -> pd.Series:
+        """The share of users who rated each item."""
+        raters = np.bincount(self.pairs[1], minlength=len(self.items))
+        return pd.Series(raters / len(self.users), self.items.index, name="popularity")
+
+    @cached_property
+    def item_attributes(self) -> sparse.csr_array | None:
+        return _indicators(self.items["genres"])
+
+    @cached_property
+    def user_attributes(self) -> sparse.csr_array | None:
+        return _indicators(self.users["attributes"])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that a study depends on: ids, values and attributes, but not titles."""
+        digest = hashlib.sha256(self.feedback.encode())
+        for column in self.users["attributes"], self.items["genres"]:
+            lines = (f"{id_}\t{sorted(labels.split('|'))}\n" for id_, labels in column.items())
+            digest.update("".join(lines).encode())
+        for array in *self.pairs, self.values:
+            digest.update(array.astype("<f8").tobytes())
+        return digest.hexdigest()
+
+    def history(self, user: Hashable) -> pd.DataFrame:
+        """What one user rated, best first, with titles."""
+        row = self.user_ids.row(user)
+        start, stop = np.searchsorted(self.pairs[0], np.array([row, row + 1], np.int32))
+        table = self.describe_items(self.pairs[1][start:stop]).assign(rating=self.values[start:stop])
+        return table.sort_values(["rating", "popularity"], ascending=False, ignore_index=True)
+
+    def search(self, text: str, n: int = 10) -> pd.DataFrame:
+        """The most popular items whose titles hold every word of `text`, in any letter case."""
+        found = self._search_titles
+        for word in text.casefold().split():
+            found = found[found.str.contains(word, regex=False)]
+        return self.describe_items(found.index.to_numpy()[:n])
+
+    def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
+        """The id, title, genres and popularity of the items with these row numbers."""
+        table = self.items.iloc[rows].assign(popularity=self.popularity.to_numpy()[rows])
+        return table.rename_axis("item").reset_index()
+
+    @cached_property
+    def _search_titles(self) -> pd.Series:
+        titles = pd.Series([title.casefold() for title in self.items["title"].tolist()])
+        return titles.iloc[np.argsort(-self.popularity.to_numpy(), kind="stable")]
+
+    def _relevance(self) -> str:
+        if self.feedback == "binary":
+            return "every pair"
+        if self.feedback == "counts":
+            return "the most played fifth of each user's items"
+        relevant = self.stars >= relevance_threshold(self.feedback, self.stars)
+        return f"a rating of {self.values[relevant].min():g} or more"
+
+    def __repr__(self) -> str:
+        span = f"from {self.values.min():g} to {self.values.max():g}"
+        kind = {"ratings": f"ratings {span}", "counts": f"counts {span}", "binary": "events"}
+        attributes = {"item": self.item_attributes, "user": self.user_attributes}
+        labels = [f"{m.shape[1]:,} {of} labels" for of, m in attributes.items() if m is not None]
+        lines = [
+            f"{self.name}: {len(self.ratings):,} user-item pairs, "
+            f"{len(self.users):,} users, {len(self.items):,} items",
+            f"Feedback: {kind[self.feedback]}",
+            f"Relevant: {self._relevance()}",
+            f"Attributes: {', '.join(labels) or 'none'}",
+            *self.notes,
+        ]
+        return "\n  ".join(lines)
+
+
+def _indicators(labels: pd.Series) -> sparse.csr_array | None:
+    """A 0/1 matrix with a column for each label, or None if there are no labels."""
+    each = labels.reset_index(drop=True).str.split("|").explode()
+    each = each[each != ""]
+    if each.empty:
+        return None
+    columns, names = pd.factorize(each, sort=True)
+    where = (each.index.to_numpy(np.int32), columns.astype(np.int32))
+    counts = sparse.csr_array((np.ones(len(each), np.float32), where), (len(labels), len(names)))
+    return counts.sign()
