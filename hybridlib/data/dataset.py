@@ -111,7 +111,9 @@ class Dataset:
         """What one user rated, best first, with titles."""
         row = self.user_ids.row(user)
         start, stop = np.searchsorted(self.pairs[0], np.array([row, row + 1], np.int32))
-        table = self.describe_items(self.pairs[1][start:stop]).assign(rating=self.values[start:stop])
+        table = self.describe_items(self.pairs[1][start:stop]).assign(
+            rating=self.values[start:stop]
+        )
         return table.sort_values(["rating", "popularity"], ascending=False, ignore_index=True)
 
     def search(self, text: str, n: int = 10) -> pd.DataFrame:

@@ -1,0 +1,193 @@
+"""Rank, re-rank and measure many hybrids on one case, while its scores are in the cache."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hybridlib.blending.lanes import (
+    LANES,
+    at_least,
+    fill,
+    first_bit,
+    gather,
+    larger,
+    largest,
+    load,
+    multiply_add,
+)
+from hybridlib.blending.top import best
+from hybridlib.distances import Distances, tabulate
+from hybridlib.machine import compiled
+from hybridlib.metrics import LIST_LENGTH, pair_weights, rank_weights
+
+SHORTLIST = 3 * LANES  # the re-ranking chooses among this many
+MISSED = LIST_LENGTH + 1  # the rank given to a target that is not in the list
+
+# The metrics' weights, for each length that a list can have. Both directions of a pair are added.
+RANK_WEIGHTS = np.zeros((LIST_LENGTH + 1, LIST_LENGTH), np.float32)
+PAIR_WEIGHTS = np.zeros((LIST_LENGTH + 1, LIST_LENGTH, LIST_LENGTH), np.float32)
+for _n in range(1, LIST_LENGTH + 1):
+    RANK_WEIGHTS[_n, :_n] = rank_weights(_n)
+    PAIR_WEIGHTS[_n, :_n, :_n] = pair_weights(_n) + pair_weights(_n).T
+
+
+class Workspace(NamedTuple):
+    """One thread's working arrays."""
+
+    lists: np.ndarray
+    values: np.ndarray
+    blended: np.ndarray
+    blocks: np.ndarray
+    peaks: np.ndarray
+    ranks: np.ndarray
+    survivors: np.ndarray
+    who: np.ndarray
+    keys: np.ndarray
+    merit: np.ndarray
+    shortlist: np.ndarray
+    key_of: np.ndarray
+    profiles: np.ndarray
+    table: np.ndarray
+    scratch: tuple[np.ndarray, np.ndarray]
+
+
+def workspace(hybrids: int, width: int, length: int, distances: Distances) -> Workspace:
+    def floats(*shape: int) -> np.ndarray:
+        return np.empty(shape, np.float32)
+
+    def numbers(*shape: int) -> np.ndarray:
+        return np.zeros(shape, np.uint32)
+
+    roomy, longest = width + 4 * LANES, max(length, SHORTLIST)
+    tabulated = len(distances.table) > 0
+    listed = 0 if tabulated else min(width, hybrids * SHORTLIST)
+    return Workspace(
+        lists=numbers(hybrids, longest),
+        values=floats(hybrids, longest),
+        blended=floats(roomy),
+        blocks=numbers(roomy // LANES),
+        peaks=floats(4 * LANES),
+        ranks=floats(8 * LANES),
+        survivors=floats(roomy),
+        who=numbers(roomy),
+        keys=numbers(SHORTLIST),
+        merit=floats(SHORTLIST),
+        shortlist=numbers(SHORTLIST),
+        key_of=numbers(width),
+        profiles=numbers(listed),
+        table=floats(listed**2),
+        scratch=(np.empty(0, np.int64), numbers(0)) if tabulated else distances.scratch(),
+    )
+
+
+@compiled
+def measure(
+    cases: Any,
+    start: int,
+    genes: np.ndarray,
+    popularity: np.ndarray,
+    distances: Distances,
+    work: Workspace,
+    out: np.ndarray,
+    lists: np.ndarray,
+) -> None:
+    """Fill out[case − start, hybrid] with the target's rank, the list's EPC and its EILD.
+
+    A row of `genes` is a weight for each constituent, and then the strength of re-ranking.
+    lists[case − start, hybrid] gets as much of the list itself as it has room for.
+    """
+    keys, length = work.keys, max(LIST_LENGTH, lists.shape[2])
+    for case in range(start, start + len(out)):
+        items, size = cases.items[case], cases.sizes[case]
+        short, n = min(size, SHORTLIST), min(size, LIST_LENGTH)
+        for hybrid in range(len(genes)):
+            wanted = min(size, max(length, SHORTLIST if genes[hybrid, -1] > 0 else 0))
+            ranked, values = work.lists[hybrid, :wanted], work.values[hybrid, :wanted]
+            best(cases, case, genes[hybrid, :-1], work, ranked, values)
+
+        # The distance between two items is table[key × stride + other key].
+        table, stride = distances.table, len(distances.starts) - 1
+        if len(table) == 0:
+            table, stride = work.table, tabulate_listed(items, genes, short, n, distances, work)
+
+        for hybrid in range(len(genes)):
+            ranked, strength = work.lists[hybrid], genes[hybrid, -1]
+            for k in range(short if strength > 0 else n):
+                tabulated = len(distances.table) > 0
+                keys[k] = (
+                    distances.profile[items[ranked[k]]] if tabulated else work.key_of[ranked[k]]
+                )
+            if strength > 0:
+                scores = work.values[hybrid, :short]
+                rerank(ranked, scores, strength, min(short, length), table, stride, work)
+
+            rank, novelty, diversity = MISSED, np.float32(0), np.float32(0)
+            for k in range(n):
+                rank = k + 1 if ranked[k] == cases.targets[case] else rank
+                novelty += RANK_WEIGHTS[n, k] * (np.float32(1) - popularity[items[ranked[k]]])
+                row, weights, part = table[keys[k] * stride :], PAIR_WEIGHTS[n, k], np.float32(0)
+                for other in range(k):
+                    part += weights[other] * row[keys[other]]
+                diversity += part
+            result = out[case - start, hybrid]
+            result[0], result[1], result[2] = rank, novelty, diversity
+            for k in range(min(size, lists.shape[2])):
+                lists[case - start, hybrid, k] = items[ranked[k]]
+
+
+@compiled
+def rerank(
+    ranked: Any, scores: Any, strength: Any, length: int, table: Any, stride: int, work: Any
+) -> None:
+    """Maximal marginal relevance (Carbonell and Goldstein, 1998), in place in `ranked` and the keys.
+
+    Each step takes the item with the highest (1 − λ) × score + λ × mean distance to those taken.
+    """
+    merit, keys, order, n = work.merit, work.keys, work.shortlist, len(scores)
+    spread = scores[0] - scores[-1]
+    scale = (np.float32(1) - strength) / spread if spread > 0 else np.float32(0)
+    for k in range(n):
+        merit[k] = (scores[k] - scores[-1]) * scale
+    merit[n:], keys[n:] = -np.inf, 0
+
+    # The shortlist is three vectors wide. Each holds its items' summed distance to those taken.
+    a = b = c = fill(0)
+    one, taken = fill(1), 0
+    for step in range(1, length):
+        order[step - 1], merit[taken] = taken, -np.inf
+        row = table[keys[taken] * stride :]
+        a = multiply_add(gather(row, keys, 0), one, a)
+        b = multiply_add(gather(row, keys, LANES), one, b)
+        c = multiply_add(gather(row, keys, 2 * LANES), one, c)
+        share = fill(strength / np.float32(step))
+        x = multiply_add(a, share, load(merit, 0))
+        y = multiply_add(b, share, load(merit, LANES))
+        z = multiply_add(c, share, load(merit, 2 * LANES))
+        top = largest(larger(larger(x, y), z))
+        taken = first_bit(
+            at_least(x, top) | at_least(y, top) << LANES | at_least(z, top) << 2 * LANES
+        )
+    order[length - 1] = taken
+
+    for array in ranked, keys:
+        for k in range(length):
+            work.who[k] = array[order[k]]
+        for k in range(length):
+            array[k] = work.who[k]
+
+
+@compiled
+def tabulate_listed(
+    items: Any, genes: Any, short: int, n: int, distances: Distances, work: Any
+) -> int:
+    """A catalogue too large for one table gets a table of the items that are in some list now."""
+    unlisted, count = np.uint32(len(items)), 0
+    work.key_of[:] = unlisted
+    for hybrid in range(len(genes)):
+        for candidate in work.lists[hybrid, : short if genes[hybrid, -1] > 0 else n]:
+            if work.key_of[candidate] == unlisted:
+                work.key_of[candidate] = count
+                work.profiles[count] = distances.profile[items[candidate]]
+                count += 1
+    tabulate(distances, work.profiles[:count], work.scratch, work.table)
+    return count

@@ -1,0 +1,24 @@
+"""The constituents: the paper's eight, and those that came after it."""
+
+from functools import partial
+
+from hybridlib.recommenders.ease import damped_ease, ease
+from hybridlib.recommenders.factors import pure_svd, wrmf
+from hybridlib.recommenders.interface import Recommender, Scorer, Training, Unsuitable, Users
+from hybridlib.recommenders.neighbours import iaknn, uaknn, wiknn, wuknn
+from hybridlib.recommenders.popularity import top_pop
+
+__all__ = ["BUILT_IN", "Recommender", "Scorer", "Training", "Unsuitable", "Users"]
+
+BUILT_IN: dict[str, Recommender] = {
+    "PureSVD50": partial(pure_svd, factors=50),
+    "PureSVD150": partial(pure_svd, factors=150),
+    "TopPop": top_pop,
+    "WRMF": wrmf,
+    "WIKNN": wiknn,
+    "WUKNN": wuknn,
+    "UAKNN": uaknn,
+    "IAKNN": iaknn,
+    "EASE": ease,
+    "DampedEASE": damped_ease,
+}
