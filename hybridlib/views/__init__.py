@@ -1,0 +1,1 @@
+"""What there is to look at: the figures, the slider panel and the HTML report."""
