@@ -1,10 +1,45 @@
 """The helper library of a course on Pareto-efficient hybrid recommenders."""
 
-from hybridlib import metrics
-from hybridlib.data import Dataset, load
-from hybridlib.errors import InputError
-from hybridlib.frontier import Frontier
-from hybridlib.hybrid import Hybrid
-from hybridlib.study import Study
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Dataset", "Frontier", "Hybrid", "InputError", "Study", "load", "metrics"]
+if TYPE_CHECKING:
+    from hybridlib import metrics, recommenders
+    from hybridlib.data import Dataset, load
+    from hybridlib.errors import InputError
+    from hybridlib.frontier import Frontier
+    from hybridlib.hybrid import Hybrid
+    from hybridlib.storage import load_frontier
+    from hybridlib.study import Study
+    from hybridlib.views import figures
+    from hybridlib.views.panel import explore
+
+# Each is imported on first use, so that `hybridlib --help` does not wait for Numba and plotly.
+_HOMES = {
+    "Dataset": "data",
+    "Frontier": "frontier",
+    "Hybrid": "hybrid",
+    "InputError": "errors",
+    "Study": "study",
+    "explore": "views.panel",
+    "figures": "views.figures",
+    "load": "data",
+    "load_frontier": "storage",
+    "metrics": "metrics",
+    "recommenders": "recommenders",
+}
+__all__ = [
+    "Dataset", "Frontier", "Hybrid", "InputError", "Study",
+    "explore", "figures", "load", "load_frontier", "metrics", "recommenders",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hybridlib' has no attribute {name!r}")
+    module = import_module(f"hybridlib.{_HOMES[name]}")
+    return module if _HOMES[name].endswith(name) else getattr(module, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -25,7 +25,8 @@ class Distances(NamedTuple):
 
     def between(self, items: np.ndarray) -> np.ndarray:
         """The square table for the items with these row numbers."""
-        return _table(self, self.profile[items]).reshape(len(items), len(items))
+        profiles, keys = np.unique(self.profile[items], return_inverse=True)
+        return _table(self, profiles).reshape(len(profiles), -1)[np.ix_(keys, keys)]
 
     def scratch(self) -> tuple[np.ndarray, np.ndarray]:
         """Working space for `tabulate`."""
@@ -84,7 +85,7 @@ def _table(distances: Distances, profiles: np.ndarray) -> np.ndarray:
 
 @compiled
 def tabulate(d: Distances, profiles: np.ndarray, scratch: tuple, table: np.ndarray) -> None:
-    """Fill the flat square `table` with the distances between these profiles."""
+    """Fill the flat square `table` with the distances between these distinct profiles."""
     ends, holders = scratch
     n = len(profiles)
     for a in range(n):

@@ -73,7 +73,7 @@ def workspace(hybrids: int, width: int, length: int, distances: Distances) -> Wo
         keys=numbers(SHORTLIST),
         merit=floats(SHORTLIST),
         shortlist=numbers(SHORTLIST),
-        key_of=numbers(width),
+        key_of=numbers(0 if tabulated else len(distances.starts)),
         profiles=numbers(listed),
         table=floats(listed**2),
         scratch=(np.empty(0, np.int64), numbers(0)) if tabulated else distances.scratch(),
@@ -113,10 +113,8 @@ def measure(
         for hybrid in range(len(genes)):
             ranked, strength = work.lists[hybrid], genes[hybrid, -1]
             for k in range(short if strength > 0 else n):
-                tabulated = len(distances.table) > 0
-                keys[k] = (
-                    distances.profile[items[ranked[k]]] if tabulated else work.key_of[ranked[k]]
-                )
+                profile = distances.profile[items[ranked[k]]]
+                keys[k] = profile if len(distances.table) else work.key_of[profile]
             if strength > 0:
                 scores = work.values[hybrid, :short]
                 rerank(ranked, scores, strength, min(short, length), table, stride, work)
@@ -181,13 +179,13 @@ def tabulate_listed(
     items: Any, genes: Any, short: int, n: int, distances: Distances, work: Any
 ) -> int:
     """A catalogue too large for one table gets a table of the items that are in some list now."""
-    unlisted, count = np.uint32(len(items)), 0
-    work.key_of[:] = unlisted
+    count = 0
     for hybrid in range(len(genes)):
         for candidate in work.lists[hybrid, : short if genes[hybrid, -1] > 0 else n]:
-            if work.key_of[candidate] == unlisted:
-                work.key_of[candidate] = count
-                work.profiles[count] = distances.profile[items[candidate]]
+            profile = distances.profile[items[candidate]]
+            key = work.key_of[profile]  # may be left over from another case
+            if key >= count or work.profiles[key] != profile:
+                work.key_of[profile], work.profiles[count] = count, profile
                 count += 1
     tabulate(distances, work.profiles[:count], work.scratch, work.table)
     return count

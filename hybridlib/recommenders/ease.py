@@ -8,7 +8,6 @@ from scipy import linalg, sparse
 from hybridlib.machine import chunks
 from hybridlib.recommenders.interface import Scorer, Training, Users
 
-PENALTY = 300.0
 LARGEST_INVERSE = 12_000  # rows: 0.6 GB
 
 
@@ -26,19 +25,20 @@ def damped_ease(train: Training) -> Scorer:
 def _fit(train: Training) -> Scorer:
     x = _liking(train.stars)
     users, items = x.shape
+    penalty = 0.3 * np.sqrt(x.nnz)  # λ: about 100 for 100,000 ratings and 300 for a million
     if users < items and users <= LARGEST_INVERSE:
-        predict = _through_users(x)
+        predict = _through_users(x, penalty)
     else:
         kept = np.sort(np.argsort(-train.popularity, kind="stable")[:LARGEST_INVERSE])
         if len(kept) < items:
             train.notes.append(f"EASE scores only the {len(kept):,} most popular items.")
-        predict = _through_items(x, kept)
+        predict = _through_items(x, penalty, kept)
     return lru_cache(maxsize=1)(predict)  # damped_ease asks about the same users again
 
 
-def _through_items(x: sparse.csr_array, kept: np.ndarray) -> Scorer:
+def _through_items(x: sparse.csr_array, penalty: float, kept: np.ndarray) -> Scorer:
     """With P = (XᵀX + λI)⁻¹, the item-to-item weights are I − P / diag(P)."""
-    weights = _ridge_inverse(x[:, kept].T.tocsr())
+    weights = _ridge_inverse(x[:, kept].T.tocsr(), penalty)
     weights /= -weights.diagonal()
     np.fill_diagonal(weights, 0)
 
@@ -50,9 +50,9 @@ def _through_items(x: sparse.csr_array, kept: np.ndarray) -> Scorer:
     return score
 
 
-def _through_users(x: sparse.csr_array) -> Scorer:
+def _through_users(x: sparse.csr_array, penalty: float) -> Scorer:
     """The same scores from the smaller inverse G = (XXᵀ + λI)⁻¹, since λP = I − XᵀGX."""
-    inverse, columns = _ridge_inverse(x), x.T.tocsr()
+    inverse, columns = _ridge_inverse(x, penalty), x.T.tocsr()
     parts = (columns[part] for part in chunks(x.shape[1], 2048))
     diagonal = 1 - np.concatenate([part.multiply(part @ inverse).sum(axis=1) for part in parts])
 
@@ -65,13 +65,13 @@ def _through_users(x: sparse.csr_array) -> Scorer:
     return score
 
 
-def _ridge_inverse(rows: sparse.csr_array) -> np.ndarray:
+def _ridge_inverse(rows: sparse.csr_array, penalty: float) -> np.ndarray:
     """(RRᵀ + λI)⁻¹, built and inverted in place."""
     size, columns = rows.shape[0], rows.T.tocsr()
     gram = np.empty((size, size), np.float32)
     for part in chunks(size, 512):
         (rows[part] @ columns).toarray(out=gram[part])
-    gram[np.diag_indices(size)] += PENALTY
+    gram[np.diag_indices(size)] += penalty
     return linalg.inv(gram.T, overwrite_a=True, check_finite=False, assume_a="pos").T
 
 
