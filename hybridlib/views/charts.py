@@ -63,7 +63,7 @@ def bars(frame: pd.DataFrame | pd.Series, title: str, x: str, y: str) -> go.Figu
             textposition="outside",
             cliponaxis=False,
         )
-    figure.update_xaxes(type="category", showgrid=False)
+    figure.update_xaxes(type="category", showgrid=False, autotickangles=[0, -35, -90])
     return figure.update_yaxes(zeroline=True)
 
 
@@ -144,4 +144,5 @@ def _name(label: object) -> str:
 
 
 def _bar_format(column: pd.Series) -> str:
-    return "%{y:,.0f}" if _is_number(column) and column.abs().max() >= 100 else "%{y:.3~r}"
+    largest = column.abs().max() if _is_number(column) else 0
+    return "%{y:,.0f}" if largest >= 100 else "%{y:.3~f}" if largest >= 0.1 else "%{y:.2~r}"

@@ -86,7 +86,7 @@ def frontier(
         )
     everything = pd.concat([cloud, named])
     figure.update_xaxes(range=padded(everything["novelty"], 0.1))
-    figure.update_yaxes(range=padded(everything["accuracy"], 0.1))
+    figure.update_yaxes(range=padded(everything["accuracy"], 0.08, top=0.16))
     annotate(figure, named.index.tolist(), named[PLANE].to_numpy(), cloud[PLANE].to_numpy())
     return figure
 
@@ -194,7 +194,7 @@ def weights(hybrid: Hybrid) -> go.Figure:
 def frontiers(
     frontiers: Mapping[str, Frontier], x: str = "novelty", y: str = "accuracy", split: str = "test"
 ) -> go.Figure:
-    """Several frontiers' best trade-offs between two objectives, as staircases over their hybrids."""
+    """Each frontier's best trade-offs between two objectives, as a staircase over its hybrids."""
     if x == y or not {x, y} <= set(OBJECTIVES):
         raise InputError(f"x and y must be two of {', '.join(OBJECTIVES)}, not {x!r} and {y!r}.")
     titles = {(each.study.labels[x], each.study.labels[y]) for each in frontiers.values()}

@@ -45,7 +45,7 @@ def place(
     # From here on, arrays are label × spot.
     edges = points[:, None] + ways * gaps[:, None]
     spots = edges + np.clip(2 * ways, -1, 1) * halves[:, None]
-    along = np.linspace(0.2, 1, 7)[:, None]
+    along = np.linspace(0.2, 1, 10)[:, None]
     lines = points[:, None, None] + (edges - points[:, None])[:, :, None] * along
     cloud = np.unique(cloud // 6, axis=0) * 6 + 3
 
@@ -68,7 +68,7 @@ def place(
             + 1000 * _near(spots[i], boxes, sizes + halves[i]).sum(axis=1)
             + 120 * _near(lines[i], boxes, sizes).any(axis=(1, 2))
             + 120 * _near(spots[i], their_lines, halves[i]).any(axis=1)
-            + 20 * _near(lines[i], their_lines, 3).any(axis=(1, 2))
+            + 40 * _near(lines[i], their_lines, 3).any(axis=(1, 2))
         )
         chosen[i] = int(cost.argmin())
     best = np.arange(len(names)), [chosen[i] for i in range(len(names))]

@@ -21,8 +21,9 @@ LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsi
 
 
 def literal(text: object) -> str:
-    """Text that neither HTML, MathJax nor a plotly template will interpret. Not for attributes."""
-    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    """Text that neither HTML, MathJax nor a plotly template will interpret."""
+    escaped = html.escape(str(text), quote=False)
+    return escaped.translate({ord(sign): f"&#{ord(sign)};" for sign in '"$%'})
 
 
 def compact(values: ArrayLike) -> np.ndarray:
@@ -30,11 +31,11 @@ def compact(values: ArrayLike) -> np.ndarray:
     return np.asarray(values, np.float32)
 
 
-def padded(values: ArrayLike, share: float = 0.07) -> tuple[float, float]:
+def padded(values: ArrayLike, share: float = 0.07, top: float | None = None) -> tuple[float, float]:
     """An axis range with room around the values, even if they are all the same."""
     low, high = float(np.min(values)), float(np.max(values))  # type: ignore[arg-type]
-    room = share * (high - low) or 0.01
-    return low - room, high + room
+    span = (high - low) or 0.1
+    return low - share * span, high + (top or share) * span
 
 
 def axis(title: str) -> dict[str, Any]:
