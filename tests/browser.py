@@ -98,9 +98,13 @@ def panel(page, number=0):
     return found
 
 
-def drag(panel, slider, to, steps=10):
+def slider(panel, label):
+    return panel.locator(".widget-slider", has=panel.page.get_by_text(label, exact=True))
+
+
+def drag(panel, label, to, steps=10):
     """Drag the slider with this label to a share of its length."""
-    row, mouse = panel.locator(".widget-slider", has_text=slider), panel.page.mouse
+    row, mouse = slider(panel, label), panel.page.mouse
     row.locator(".noUi-handle").hover()
     track = row.locator(".noUi-base").bounding_box()
     mouse.down()

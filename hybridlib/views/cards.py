@@ -100,7 +100,8 @@ def shelf(data: Dataset, liked: Collection[int], query: str) -> str:
         )
     ]
     note = f"{len(liked)} chosen" if liked else "click to add"
-    return _column("You like", note, rows[: max(10, len(liked) + 3)], "No title matches.")
+    title = "Matches" if query.strip() else "Your likes"
+    return _column(title, note, rows[: max(10, len(liked) + 3)], "No title matches.")
 
 
 def invitation() -> str:

@@ -9,11 +9,10 @@ from hybridlib.views.style import INK, MUTED, literal
 
 GAPS = (9, 18, 30, 46, 66, 90)  # between a point and its label, in pixels
 DIRECTIONS = 16
-LONGEST = 26  # characters
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= LONGEST else name[: LONGEST - 1] + "…"
+def shortened(name: str, longest: int = 26) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def to_pixels(points: np.ndarray, ranges: Sequence, size: Sequence[float]) -> np.ndarray:
@@ -55,7 +54,7 @@ def place(
         on_points = _near(spot, points, half + 5).sum(axis=1)
         on_cloud = _near(spot, cloud, half + 2).sum(axis=1)
         through = _near(lines[i], np.delete(points, i, axis=0), 5).any(axis=1).sum(axis=1)
-        fixed.append(gaps + 5000 * outside + 500 * on_points + 6 * on_cloud + 15 * through)
+        fixed.append(gaps + 5000 * outside + 500 * on_points + 6 * on_cloud + 40 * through)
 
     chosen: dict[int, int] = {}
     crowded_first = np.argsort(-_near(points, points, 50).sum(axis=1), kind="stable").tolist()

@@ -52,12 +52,11 @@ class Panel(widgets.VBox):
         self.frontier, study = frontier, frontier.study
         self._others = cycle(typical_users(study.data))
         self.user = next(self._others) if user is None else user
-        self._favourites = cards.favourites(study.data.history(self.user))
         self._liked: list[int] = []  # the visitor's items, by row number
         self._clicked: int | None = None  # a hybrid that overrides the sliders
         self._listed: tuple[Any, Any, list] = None, None, []  # for whom, by which hybrid, what
         self._busy = False
-        self._plot = cache(partial(plot.draw, frontier))
+        self._plot = cache(self._draw)
         self._rivals = cache(partial(rival_points, study))
 
         self._make_controls()
@@ -188,10 +187,11 @@ class Panel(widgets.VBox):
 
     def _set_user(self, user: Hashable) -> None:
         data = self.frontier.study.data
-        row = data.user_ids.row(user if user in data.user_ids else str(user).strip())
-        self.user = data.users.index[row]
-        self._favourites = cards.favourites(data.history(self.user))
-        self.user_box.value = str(self.user)
+        try:
+            row = data.user_ids.row(user if user in data.user_ids else str(user).strip())
+            self.user = data.users.index[row]
+        finally:  # the box always names the user whose lists are shown
+            self.user_box.value = str(self.user)
         self._show_person()
 
     def _toggle_like(self, row: int) -> None:
@@ -206,8 +206,10 @@ class Panel(widgets.VBox):
         visiting, data = self.who.value == "visitor", self.frontier.study.data
         for control in self.user_box, self.another, self.search:
             _reveal(control, visiting == (control is self.search))
-        likes = cards.shelf(data, self._liked, self.search.value) if visiting else self._favourites
-        self.parts["likes"].html = likes
+        if visiting:
+            self.parts["likes"].html = cards.shelf(data, self._liked, self.search.value)
+        else:
+            self.parts["likes"].html = cards.favourites(data.history(self.user))
 
     def _refresh(self) -> None:
         frontier, parts, split = self.frontier, self.parts, self.split.value
@@ -231,6 +233,11 @@ class Panel(widgets.VBox):
         )
         _reveal(self._options, self.more.value)
         self._recommend()
+
+    def _draw(self, split: str) -> plot.Plot:
+        wait = f"every hybrid on the {split} split, once"
+        self.parts["caption"].html = cards.heading("Measuring…", wait)
+        return plot.draw(self.frontier, split)
 
     def _reason(self, least: float) -> str:
         """Why this hybrid is selected. It names the options in force, which may be folded away."""

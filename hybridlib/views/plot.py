@@ -34,20 +34,21 @@ def draw(frontier: Frontier, split: str) -> Plot:
     """Accuracy against novelty, coloured by diversity, with the constituents and baselines."""
     labels = frontier.study.labels
     cloud, rivals = hybrid_points(frontier, split), rival_points(frontier.study, split)
-    # A method far below the frontier would squash it, so such a one waits on the bottom edge.
-    near = rivals["accuracy"] >= 0.6 * cloud["accuracy"].min()
+    # One or two methods far below the frontier would squash it, so they wait on the bottom edge.
+    far = rivals["accuracy"] < 0.6 * cloud["accuracy"].min()
+    near = ~far | (far.sum() > 2)
     ranges = (
         padded([*cloud["novelty"], *rivals["novelty"]]),
-        padded([*cloud["accuracy"], *rivals["accuracy"][near]], 0.12),
+        padded([*cloud["accuracy"], *rivals["accuracy"][near]], 0.14, top=0.12),
     )
     size = WIDTH, HEIGHT
     pixels = to_pixels(cloud[PLANE].to_numpy(), ranges, size)
     spots = to_pixels(rivals[PLANE].to_numpy(), ranges, size)
     names = [
-        f"{name[:16]} ↓{accuracy:.2f}" if y > HEIGHT else name
+        f"{shortened(name, 17)} (↓ {accuracy:.2f})" if y > HEIGHT else name
         for (name, accuracy), y in zip(rivals["accuracy"].items(), spots[:, 1], strict=True)
     ]
-    spots = np.minimum(spots, size)
+    spots[spots[:, 1] > HEIGHT, 1] = HEIGHT - 9
 
     low, high = cloud["diversity"].min(), cloud["diversity"].max()
     shades = ((cloud["diversity"] - low) / ((high - low) or 1) * (len(SHADES) - 1)).astype(int)

@@ -33,7 +33,7 @@ def compact(values: ArrayLike) -> np.ndarray:
 
 def padded(values: ArrayLike, share: float = 0.07, top: float | None = None) -> tuple[float, float]:
     """An axis range with room around the values, even if they are all the same."""
-    low, high = float(np.min(values)), float(np.max(values))  # type: ignore[arg-type]
+    low, high = float(np.min(values)), float(np.max(values))
     span = (high - low) or 0.1
     return low - share * span, high + (top or share) * span
 

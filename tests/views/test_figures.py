@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hybridlib as hl
+from hybridlib.views import figures, labels
+from hybridlib.views.report import report_html
+from tests.views.awkward import AWKWARD, awkward_frontier
+
+TABLE = pd.DataFrame({AWKWARD: [1.0, 20, 300], "b": [3, 2, 1], "kind": [AWKWARD, "x", "x"]})
+EVERY_FIGURE = {
+    "frontier": lambda f: figures.frontier(f, "test", f.picks()),
+    "frontier_3d": figures.frontier_3d,
+    "triangle": figures.triangle,
+    "growth": figures.growth,
+    "weights": lambda f: figures.weights(replace(f[0], name=AWKWARD)),
+    "frontiers": lambda f: figures.frontiers({AWKWARD: f}),
+    "lines": lambda f: figures.lines(TABLE[AWKWARD], AWKWARD, AWKWARD, "y", True, True),
+    "bars": lambda f: figures.bars(TABLE.set_index("kind"), AWKWARD, "x", AWKWARD),
+    "scatter": lambda f: figures.scatter(TABLE, AWKWARD, "b", AWKWARD, "kind", "kind"),
+}
+
+
+@pytest.mark.parametrize("name", EVERY_FIGURE)
+@pytest.mark.parametrize("hybrids", [slice(None), slice(1)], ids=["many", "one"])
+def test_figures_are_titled_small_and_literal(name, hybrids):
+    whole = awkward_frontier()
+    frontier = replace(whole, genes=whole.genes[hybrids], validation=whole.validation[hybrids])
+    figure = EVERY_FIGURE[name](frontier)
+    layout = figure.layout
+    assert layout.title.text
+    assert any(a.title.text for a in (layout.yaxis, layout.scene.yaxis, layout.ternary.baxis))
+    stored = figure.to_json()
+    assert len(stored) < 30_000
+    assert "$" not in stored
+    assert "Up\\u003c" not in stored and "Up<" not in stored
+
+
+def test_frontier_plots_the_split_and_names_every_method(small_frontier):
+    study, picks = small_frontier.study, small_frontier.picks()
+    figure = figures.frontier(small_frontier, "test", picks)
+    cloud = figure.data[0]
+    assert np.c_[cloud.y, cloud.x, cloud.marker.color] == pytest.approx(small_frontier.test)
+    table = study.compare(picks)
+    heights = {note.text: note.y for note in figure.layout.annotations}
+    assert heights == pytest.approx(table["recall@10"].to_dict())
+
+
+def test_a_similarity_is_called_one(small_data, small_frontier):
+    study = hl.Study(
+        small_data, preset="paper", constituents=["TopPop", "WIKNN"], probe=0.1, quiet=True
+    )
+    paper = study.evolve(1, population=8)
+    for figure in figures.frontier, figures.frontier_3d, figures.triangle:
+        assert "similarity" in figure(paper).to_json()
+    parts = hl.explore(paper).parts
+    assert "similarity" in parts["plot"].html and "similarity" in parts["scores"].html
+    with pytest.raises(hl.InputError, match="alike"):
+        figures.frontiers({"paper": paper, "ours": small_frontier}, x="diversity")
+
+
+@pytest.mark.parametrize("rule", ["mean", "chebyshev"])
+def test_triangle_shows_what_each_priority_vector_selects(small_frontier, rule):
+    cells = figures.triangle(small_frontier, rule).data[0]
+    for a, b, c, index in np.c_[cells.a, cells.b, cells.c, cells.customdata][::37].tolist():
+        assert small_frontier.select(a, b, c, rule=rule).index == index
+
+
+def test_growth_ends_with_everything_shown(small_frontier):
+    figure = figures.growth(small_frontier)
+    first, *_, last = figure.layout.sliders[0].steps
+    assert (first.label, last.label) == ("0", str(small_frontier.search.generations))
+    assert all(last.args[0]["visible"]) and not all(first.args[0]["visible"])
+    assert figure.data[0].y[-1] == pytest.approx(small_frontier.hypervolume())
+
+
+def test_an_outline_only_gives_up_one_objective_for_the_other(small_frontier):
+    outline = figures.frontiers({"ours": small_frontier}).data[1]
+    assert (np.diff(outline.x) >= 0).all() and (np.diff(outline.y) < 0).all()
+    assert outline.y[0] == pytest.approx(small_frontier.test[:, 0].max())
+
+
+def test_scatter_colours_by_number_or_category_and_skips_missing_points():
+    table = TABLE.assign(b=[3, np.nan, 1])
+    assert len(figures.scatter(table, AWKWARD, "b", "t", colour="kind").data) == 2
+    figure = figures.scatter(table, AWKWARD, "b", "t", colour=AWKWARD, text="kind")
+    assert figure.data[0].marker.color.tolist() == [1, 20, 300]
+    assert len(figure.layout.annotations) == 2
+
+
+def test_mistakes_name_the_fix(small_frontier):
+    for mistake, fix in [
+        (lambda: figures.frontier(small_frontier, "train"), "validation"),
+        (lambda: figures.triangle(small_frontier, "median"), "chebyshev"),
+        (lambda: figures.frontiers({"a": small_frontier}, x="speed"), "novelty"),
+        (lambda: figures.scatter(TABLE, "a", "b", "t"), "kind"),
+    ]:
+        with pytest.raises(hl.InputError, match=fix):
+            mistake()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_crowded_labels_stay_apart_and_inside(seed):
+    rng, size = np.random.default_rng(seed), (370, 270)
+    names = [f"Method{number}" for number in range(17)]
+    points = rng.normal((185, 110), (50, 35), (17, 2))
+    centres, _ = labels.place(names, points, rng.uniform(100, 250, (500, 2)), size, 12)
+    halves = labels.half_sizes(names, 12)
+    overlap = (abs(centres[:, None] - centres) < halves[:, None] + halves).all(axis=2)
+    assert overlap.sum() == len(names)  # each with itself
+    assert (centres >= halves).all() and (centres + halves <= size).all()
+
+
+def test_report_holds_the_table_and_the_notes(small_frontier):
+    study = small_frontier.study
+    table = study.compare(small_frontier.picks())
+    page = report_html(small_frontier, table)
+    for name, recall in table["recall@10"].items():
+        assert f"<th>{name}</th>" in page and f">{recall:.4f}<" in page
+    assert page.count("<small>▲") == table["significant"].str.count("▲").sum()
+    assert study.notes and all(note in page for note in study.notes)
