@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from hybridlib.data.dataset import Dataset
@@ -22,16 +23,15 @@ def shares(priorities: Sequence[float] | None) -> str:
     return "".join(f"<b>{text}</b>" for text in texts)
 
 
-def scores(labels: Mapping[str, str], ours: pd.Series, theirs: pd.Series, rival: str) -> str:
+def scores(labels: Mapping[str, str], ours: np.ndarray, theirs: np.ndarray, rival: str) -> str:
     """The three objectives, each with its difference from a constituent's."""
     tiles = []
-    for objective, label in labels.items():
-        gain = round(ours[objective] - theirs[objective], 3)
+    for label, value, gain in zip(labels.values(), ours, (ours - theirs).round(3), strict=True):
         kind, sign = ("up", "▲ +") if gain > 0 else ("down", "▼ −") if gain < 0 else ("same", "±")
         name, _, metric = literal(label).partition(" (")
         tiles.append(
             f'<div class="hl-tile"><div>{name} <small>({metric}</small></div>'
-            f"<div><b>{ours[objective]:.3f}</b>"
+            f"<div><b>{value:.3f}</b>"
             f'<span class="hl-{kind}">{sign}{abs(gain):.3f}</span></div></div>'
         )
     note = f"Differences are from {literal(rival)}, the most accurate single constituent."
@@ -64,7 +64,7 @@ def top_ten(table: pd.DataFrame, before: Sequence[Hashable]) -> str:
     """A ranked list, marked with what has changed since the list `before`."""
     rows, items = [], table["item"].tolist()
     for rank, (item, move) in enumerate(
-        zip(table.itertuples(), movements(before, items), strict=True), 1
+        zip(_records(table), movements(before, items), strict=True), 1
     ):
         if move is None:
             mark = '<span class="hl-new">new</span>'
@@ -74,7 +74,7 @@ def top_ten(table: pd.DataFrame, before: Sequence[Hashable]) -> str:
         else:
             mark = ""
         rows.append(
-            f'<div class="hl-item" data-key="{literal(item.item)}">'
+            f'<div class="hl-item" data-key="{literal(item["item"])}">'
             f'<span class="hl-rank">{rank}</span>{_describe(item, mark)}</div>'
         )
     return _column(
@@ -83,7 +83,7 @@ def top_ten(table: pd.DataFrame, before: Sequence[Hashable]) -> str:
 
 
 def favourites(history: pd.DataFrame) -> str:
-    rows = [f'<div class="hl-item">{_describe(item)}</div>' for item in history[:10].itertuples()]
+    rows = [f'<div class="hl-item">{_describe(item)}</div>' for item in _records(history[:10])]
     return _column("Favourites", f"of {len(history):,} rated", rows)
 
 
@@ -96,7 +96,7 @@ def shelf(data: Dataset, liked: Collection[int], query: str) -> str:
         f'<button class="hl-item" data-value="{row}" aria-pressed="{str(row in liked).lower()}">'
         f'<span class="hl-rank">{"♥" if row in liked else "+"}</span>{_describe(item)}</button>'
         for row, item in zip(
-            found, data.describe_items(pd.Index(found, int)).itertuples(), strict=True
+            found, _records(data.describe_items(np.array(found, int))), strict=True
         )
     ]
     note = f"{len(liked)} chosen" if liked else "click to add"
@@ -113,8 +113,13 @@ def _column(title: str, note: str, rows: Iterable[str], empty: str = "") -> str:
     return heading(title, note) + f'<div class="hl-items">{body}</div>'
 
 
-def _describe(item: tuple, mark: str = "") -> str:
-    row = item._asdict()  # type: ignore[attr-defined]
+def _records(table: pd.DataFrame) -> list[dict]:
+    """The same as `to_dict("records")`, which is several times slower."""
+    names = table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object)]
+
+
+def _describe(row: dict, mark: str = "") -> str:
     title, genres = literal(row["title"]), literal(row["genres"].replace("|", ", "))
     share = "&lt;1%" if row["popularity"] < 0.01 else f"{row['popularity']:.0%}"
     return (

@@ -8,6 +8,7 @@ function render({ model, el }) {
   function draw() {
     const before = new Map(keyed().map((row) => [row.dataset.key, row.offsetTop]));
     el.innerHTML = model.get("html");
+    restyle();
     if (calm.matches) return;
     for (const row of keyed()) {
       const shift = before.get(row.dataset.key) - row.offsetTop;
@@ -19,7 +20,7 @@ function render({ model, el }) {
 
   function restyle() {
     for (const [name, value] of Object.entries(model.get("variables"))) {
-      el.style.setProperty(`--${name}`, value);
+      el.lastElementChild?.style.setProperty(`--${name}`, value);
     }
   }
 
@@ -29,7 +30,6 @@ function render({ model, el }) {
   });
   model.on("change:html", draw);
   model.on("change:variables", restyle);
-  restyle();
   draw();
 }
 

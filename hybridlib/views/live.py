@@ -13,7 +13,7 @@ class Live(anywidget.AnyWidget):
     _esm = files("hybridlib.views").joinpath("live.js").read_text("utf-8")
     _css = files("hybridlib.views").joinpath("panel.css").read_text("utf-8")
     html = traitlets.Unicode().tag(sync=True)
-    # CSS variables, to move something without sending the HTML again.
+    # CSS variables for the HTML's last element, to move it without sending or restyling the rest.
     variables: traitlets.Dict = traitlets.Dict().tag(sync=True)
 
     def on_click(self, callback: Callable[[int], None]) -> None:

@@ -1,7 +1,7 @@
 """The slider panel: from three priorities to one hybrid, and from there to real titles."""
 
 from collections.abc import Callable, Hashable
-from functools import cache, partial
+from functools import cache
 from itertools import cycle
 from math import floor
 from typing import Any
@@ -16,7 +16,6 @@ from hybridlib.hybrid import Hybrid
 from hybridlib.metrics import OBJECTIVES
 from hybridlib.views import cards, plot
 from hybridlib.views.live import Live
-from hybridlib.views.points import hybrid_points, rival_points
 from hybridlib.views.style import literal
 
 
@@ -57,7 +56,7 @@ class Panel(widgets.VBox):
         self._listed: tuple[Any, Any, list] = None, None, []  # for whom, by which hybrid, what
         self._busy = False
         self._plot = cache(self._draw)
-        self._rivals = cache(partial(rival_points, study))
+        self._rival = study.best_constituent()
 
         self._make_controls()
         parts = "shares", "plot", "weights", "caption", "scores", "error", "likes", "top"
@@ -225,9 +224,8 @@ class Panel(widgets.VBox):
         parts["plot"].variables = drawn.marker(index, least if split == "validation" else 0)
         parts["shares"].html = cards.shares(self.hybrid.priorities)
         parts["caption"].html = cards.heading(f"Hybrid {index}", self._reason(least))
-        ours, rival = hybrid_points(frontier, split).iloc[index], frontier.study.best_constituent()
-        theirs = self._rivals(split).loc[rival]
-        parts["scores"].html = cards.scores(frontier.study.labels, ours, theirs, rival)
+        ours, theirs = drawn.hybrids[index], drawn.rivals[self._rival]
+        parts["scores"].html = cards.scores(frontier.study.labels, ours, theirs, self._rival)
         parts["weights"].html = cards.weights(
             self.hybrid, frontier.search.signed, frontier.search.rerank
         )

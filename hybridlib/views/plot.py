@@ -22,6 +22,8 @@ class Plot:
     svg: str
     ranges: tuple[tuple[float, float], tuple[float, float]]
     pixels: np.ndarray  # of each hybrid
+    hybrids: np.ndarray  # their objectives
+    rivals: dict[str, np.ndarray]  # those of each constituent and baseline
 
     def marker(self, index: int, min_accuracy: float) -> dict[str, str]:
         """The CSS variables that ring one hybrid, and shade whatever is not accurate enough."""
@@ -76,7 +78,8 @@ def draw(frontier: Frontier, split: str) -> Plot:
         f'<svg {VIEW} class="hl-overlay"><rect class="hl-shade" width="{WIDTH}" height="{HEIGHT}"/>'
         '<g class="hl-marker"><circle r="8"/><circle r="8"/></g></svg>'
     )
-    return Plot(svg, ranges, pixels)
+    by_name = dict(zip(rivals.index, rivals[cloud.columns].to_numpy(), strict=True))
+    return Plot(svg, ranges, pixels, cloud.to_numpy(), by_name)
 
 
 def ticks(low: float, high: float) -> np.ndarray:
