@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hybridlib import metrics, recommenders
     from hybridlib.data import Dataset, load
+    from hybridlib.data.feedback import counts_to_ratings
     from hybridlib.errors import InputError
     from hybridlib.frontier import Frontier
     from hybridlib.hybrid import Hybrid
@@ -21,6 +22,7 @@ _HOMES = {
     "Hybrid": "hybrid",
     "InputError": "errors",
     "Study": "study",
+    "counts_to_ratings": "data.feedback",
     "explore": "views.panel",
     "figures": "views.figures",
     "load": "data",
@@ -29,7 +31,7 @@ _HOMES = {
     "recommenders": "recommenders",
 }
 __all__ = [
-    "Dataset", "Frontier", "Hybrid", "InputError", "Study",
+    "Dataset", "Frontier", "Hybrid", "InputError", "Study", "counts_to_ratings",
     "explore", "figures", "load", "load_frontier", "metrics", "recommenders",
 ]  # fmt: skip
 

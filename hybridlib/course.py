@@ -13,9 +13,10 @@ HOME = (
 
 def copy_course(folder: Path, solutions: bool = False) -> tuple[list[Path], list[Path]]:
     """Copy the lessons and their example files. Returns those copied and those already there."""
-    patterns = ["notebooks/[0-9][0-9]_*.ipynb", "data/example/*.csv"]
+    patterns = ["notebooks/[0-9][0-9]_*.ipynb", "data/example/*.csv", "data/paper/*.csv"]
     patterns += ["notebooks/solutions/*.md"] if solutions else []
-    copied, kept = [], []
+    copied: list[Path] = []
+    kept: list[Path] = []
     for source in (path for pattern in patterns for path in sorted(HOME.glob(pattern))):
         target = folder / source.relative_to(HOME)
         content = _without_outputs(source) if source.suffix == ".ipynb" else source.read_bytes()

@@ -43,7 +43,7 @@ def item_distances(train: Training, kind: str) -> Distances:
         sets = train.seen.T.tocsr()
 
     sizes = np.diff(sets.indptr)
-    n = np.count_nonzero(sizes)
+    n = int(np.count_nonzero(sizes))
     total = np.bincount(sets.indices, np.repeat(np.maximum(sizes, 1) ** -0.5, sizes))
     cosine = float((np.sum(total**2) - n) / max(n * (n - 1), 1))  # the mean over pairs
 

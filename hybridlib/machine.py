@@ -1,5 +1,6 @@
 """Cores, memory and progress bars."""
 
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -14,7 +15,8 @@ Result = TypeVar("Result")
 
 # Compiles a function that other compiled functions can call cheaply and that threads can run side
 # by side. It allocates nothing, so it needs no reference counts (_nrt), which threads fight over.
-compiled = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+_OPTIONS: Any = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+compiled: Callable[[Callable], Callable] = numba.njit(**_OPTIONS)
 
 
 def on_all_cores(
@@ -42,7 +44,7 @@ def require_memory(size: float, fix: str) -> None:
     free = psutil.virtual_memory().available
     if size > free:
         raise InputError(
-            f"This needs about {size / 1e9:.1f} GB of memory and {free / 1e9:.1f} GB is free: {fix}."
+            f"This needs about {size / 1e9:.1f} GB of memory, with {free / 1e9:.1f} GB free: {fix}."
         )
 
 
@@ -50,5 +52,5 @@ def progress(label: str, total: int, quiet: bool = False) -> Any:
     """A bar that appears when a step takes a while, and goes away when it ends."""
     from tqdm.auto import tqdm
 
-    off = {"disable": True} if quiet else {}  # left unset, it follows TQDM_DISABLE
-    return tqdm(desc=label, total=total, leave=False, delay=0.5, **off)
+    off = quiet or bool(os.environ.get("TQDM_DISABLE"))  # tqdm's notebook bar ignores it
+    return tqdm(desc=label, total=total, leave=False, delay=0.5, disable=off)

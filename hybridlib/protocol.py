@@ -31,7 +31,7 @@ def probe_share(data: Dataset, settings: Settings) -> float:
     """The paper's 1.4%, or more where that would give too few cases to search on."""
     if settings.probe != "auto":
         return settings.probe
-    relevant = np.count_nonzero(data.stars >= relevance_threshold(data.feedback, data.stars))
+    relevant = int(np.sum(data.stars >= relevance_threshold(data.feedback, data.stars)))
     wanted = np.ceil(100 * WANTED_CASES / max(relevant, 1)) / 100
     return (
         PAPER_PROBE if relevant * PAPER_PROBE >= WANTED_CASES else min(float(wanted), LARGEST_PROBE)

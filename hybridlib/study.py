@@ -1,9 +1,7 @@
 """One data set, split and scored: the place where hybrids are evolved and compared."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -17,6 +15,7 @@ from hybridlib.blending import baselines
 from hybridlib.blending.arena import HYBRIDS_AT_ONCE, Arena
 from hybridlib.data.dataset import Dataset
 from hybridlib.errors import InputError
+from hybridlib.evolving import evolve_frontier, free_genes
 from hybridlib.fitting import fit_arenas
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
@@ -24,9 +23,8 @@ from hybridlib.machine import chunks, progress
 from hybridlib.metrics import OBJECTIVES
 from hybridlib.protocol import PAPER_PROBE, make_splits, probe_share
 from hybridlib.recommenders import Recommender
-from hybridlib.search import loop
 from hybridlib.search.operators import make_toolbox
-from hybridlib.settings import SearchSettings, changed, is_whole, preset_values
+from hybridlib.settings import changed, is_whole, preset_values
 
 BASELINES = ("STREAM", "BordaCount", "EqualWeights")
 USEFUL = 0.5  # of the best constituent's recall
@@ -77,62 +75,20 @@ class Study:
         An interrupt ends the search, and returns the frontier found so far.
         """
         given = {} if generations is None else {"generations": generations}
-        search = changed(self.search, settings | given)
-        free, bounds = self._free_genes(search)
-
-        def in_full(genomes: np.ndarray) -> np.ndarray:
-            genes = np.zeros((len(genomes), len(self.constituents) + 1))
-            genes[:, free] = genomes
-            return genes
-
-        # Starting from the constituents themselves, the frontier is never worse than they are.
-        alone = np.eye(len(free) - search.rerank, len(free))
-        floor = search.floor * self.validation.objectives(in_full(alone))[:, 0].max()
-        record = loop.Record(floor)
-        steps = loop.evolve(
-            toolbox or make_toolbox(bounds, search),
-            lambda genomes: self.validation.objectives(in_full(genomes)),
-            bounds,
-            search.population,
-            alone.tolist() if search.operators == "smooth" else [],
-            record,
-        )
-        try:
-            with (
-                loop.seeded(self.seed),
-                progress("Evolving", search.generations + 1, self.quiet) as bar,
-            ):
-                for _ in islice(steps, search.generations + 1):
-                    bar.update()
-        except KeyboardInterrupt:
-            if record.generations < 0:
-                raise
-            print(f"Interrupted: this is the frontier after {record.generations} generations.")
-
-        genomes, lives = record.frontiers()
-        history = pd.DataFrame(lives, columns=["first", "last", *OBJECTIVES])
-        final = np.flatnonzero(lives[:, 1] == record.generations)
-        final = final[np.argsort(-lives[final, 2], kind="stable")]
-        return Frontier(
-            self,
-            replace(search, generations=record.generations),
-            in_full(genomes[final]),
-            lives[final, 2:],
-            history.astype({"first": int, "last": int}),
-            len(record.measured),
-        )
+        return evolve_frontier(self, changed(self.search, settings | given), toolbox)
 
     def toolbox(self, **settings: Any) -> Any:
-        """The DEAP toolbox that `evolve` would use with these settings, to change and pass to it."""
+        """The DEAP toolbox for these settings, to change and pass to `evolve` with them."""
         search = changed(self.search, settings)
-        return make_toolbox(self._free_genes(search)[1], search)
+        return make_toolbox(free_genes(self, search)[1], search)
 
     def hybrid(
         self, weights: Mapping[str, float] | str, rerank: float = 0.0, name: str = ""
     ) -> Hybrid:
         """A hybrid with weights of your choice, or one constituent by its name."""
         if isinstance(weights, str):
-            weights, name = {weights: 1.0}, name or (f"{weights}, re-ranked" if rerank else weights)
+            name = name or (f"{weights}, re-ranked" if rerank else weights)
+            return self.hybrid({weights: 1.0}, rerank, name)
         if not all(isinstance(w, Real) and abs(w) <= 1e6 for w in weights.values()):
             raise InputError("Weights must be finite numbers: keep them between −1e6 and 1e6.")
         if not isinstance(rerank, Real) or not 0 <= rerank <= 1:
@@ -142,8 +98,10 @@ class Study:
         return hybrid
 
     def objectives(self, genes: Any, split: str = "validation") -> np.ndarray:
-        """Accuracy, novelty and diversity for each row of weights, with or without `rerank` last."""
+        """Accuracy, novelty and diversity for each row of weights, which may end in `rerank`."""
         genes, n = np.array(genes, float, ndmin=2), len(self.constituents)
+        if genes.size == 0:
+            return np.empty((0, 3))
         if genes.shape[1:] == (n,):
             genes = np.pad(genes, ((0, 0), (0, 1)))
         valid = genes.shape[1:] == (n + 1,) and (np.abs(genes) <= 1e6).all()
@@ -178,7 +136,7 @@ class Study:
         return pd.DataFrame.from_dict(rows, "index").rename_axis(index="method", columns=caption)
 
     def outcomes(self, method: Method, split: str = "test") -> pd.DataFrame:
-        """Case by case: the user, the target, its rank (21 if not in the top 20), EPC and EILD."""
+        """For each case: the user, the target, its rank (21 if past 20), EPC and EILD."""
         cases, (ranks, epc, eild) = self.arena(split).split, self._measured(method, split).T
         who = {
             "user": self.data.users.index[cases.users],
@@ -198,7 +156,7 @@ class Study:
         split: str = "test",
         users: Iterable[Hashable] | None = None,
     ) -> pd.DataFrame:
-        """Objectives with 95% intervals, or paired differences from `versus`, for all or some users."""
+        """Objectives, or their paired differences from `versus`, with 95% intervals."""
         owners = self.arena(split).split.users
         chosen = np.isin(
             owners, owners if users is None else [self.data.user_ids.row(u) for u in users]
@@ -210,8 +168,20 @@ class Study:
         rival = None if versus is None else self._measured(versus, split)[chosen]
         return tables.intervals(outcomes, owners[chosen], rival)
 
+    def scores(self, user: Hashable) -> pd.DataFrame:
+        """Each constituent's raw score for each item that a user has not rated."""
+        person = self.audience.everyone.users([self.data.user_ids.row(user)])
+        raw = {name: np.asarray(score(person))[0] for name, score in self.test.scorers.items()}
+        table = pd.DataFrame(raw, self.data.items.index, dtype=float)
+        return table.drop(table.index[person.stars.indices])
+
+    def distances(self, items: Iterable[Hashable]) -> np.ndarray:
+        """The square table of EILD's pair term between these items."""
+        rows = np.array([self.data.item_ids.row(item) for item in items], int)
+        return self.test.distances.between(rows).astype(float)
+
     def best_constituent(self, objective: str = "accuracy") -> str:
-        """The constituent that leads one objective on validation, among those of useful accuracy."""
+        """The leader in one objective on validation, among constituents of useful accuracy."""
         if objective not in OBJECTIVES:
             raise InputError(f"There is no objective {objective!r}: use {', '.join(OBJECTIVES)}.")
         useful = self._alone[self._alone["accuracy"] >= USEFUL * self.best_recall]
@@ -224,11 +194,11 @@ class Study:
 
     @cached_property
     def reference_point(self) -> np.ndarray:
-        """Where hypervolume starts: half the best recall, and the constituents' worst EPC and EILD."""
+        """For hypervolume: half the best recall, and the constituents' worst EPC and EILD."""
         return np.array([USEFUL * self.best_recall, *self._alone.min().iloc[1:]])
 
     def hypervolume(self, points: Any) -> float:
-        """The volume between `reference_point` and these rows of accuracy, novelty and diversity."""
+        """The volume that these rows of objectives dominate, from `reference_point`."""
         points = np.array(points, float).reshape(-1, 3)
         points = points[(points > self.reference_point).all(axis=1)]
         return (
@@ -283,15 +253,6 @@ class Study:
                 names = self.constituents if method == "EqualWeights" else [method]
                 known[method] = self._measured(self.hybrid(dict.fromkeys(names, 1.0)), split)
         return known[method]
-
-    def _free_genes(self, search: SearchSettings) -> tuple[list[int], list[tuple[float, float]]]:
-        """The positions of the genes that a search may change, and their bounds."""
-        allowed = self.hybrid(dict.fromkeys(search.constituents or self.constituents, 1.0))
-        free = np.flatnonzero(allowed.genes()).tolist()
-        bounds = [(-1.0 if search.signed else 0.0, 1.0)] * len(free)
-        if search.rerank:
-            return [*free, len(self.constituents)], [*bounds, (0.0, 1.0)]
-        return free, bounds
 
     def _protocol_notes(self) -> Iterable[str]:
         fewest, negatives = int(self.test.cases.sizes.min()) - 1, self.settings.negatives

@@ -42,7 +42,7 @@ class Arena:
             return sums
 
         # The parts do not depend on the number of threads, so neither does the rounding.
-        return sum(on_all_cores(totals, self._parts(self.cases))) / len(self.split.users)
+        return np.sum(on_all_cores(totals, self._parts(self.cases)), axis=0) / len(self.split.users)
 
     def catalogue(self, users: Users) -> Cases:
         """A case for each user, whose candidates are all the items they have not rated."""

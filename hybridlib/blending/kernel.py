@@ -137,7 +137,7 @@ def measure(
 def rerank(
     ranked: Any, scores: Any, strength: Any, length: int, table: Any, stride: int, work: Any
 ) -> None:
-    """Maximal marginal relevance (Carbonell and Goldstein, 1998), in place in `ranked` and the keys.
+    """Maximal marginal relevance (Carbonell and Goldstein, 1998), in place in `ranked` and keys.
 
     Each step takes the item with the highest (1 − λ) × score + λ × mean distance to those taken.
     """

@@ -92,7 +92,7 @@ def best(cases: Any, case: int, weights: Any, work: Any, winners: Any, values: A
         count_better(survivors, found, ranks)
         total = 0
         for i in range(found):
-            rank = np.uint32(ranks[i])
+            rank = int(ranks[i])
             total += rank
             if rank < n:
                 winners[rank], values[rank] = who[i], survivors[i]

@@ -23,7 +23,7 @@ class Record:
     generations: int = -1  # the last one that was finished
 
     def frontiers(self) -> tuple[np.ndarray, np.ndarray]:
-        """The genomes that were ever on the frontier, and their (first, last generation, *objectives)."""
+        """All genomes ever on the frontier, and their first and last generation and objectives."""
         genes, table = np.array(list(self.measured)), np.array(list(self.measured.values()))
         born, points = table[:, 0], table[:, 1:]
         feasible = points[:, 0] >= min(self.floor, points[:, 0].max())
@@ -42,10 +42,10 @@ def evolve(
     measure: Callable[[np.ndarray], np.ndarray],
     bounds: Bounds,
     size: int,
-    founders: Sequence[Genome],
+    founders: Sequence[Sequence[float]],
     record: Record,
 ) -> Iterator[None]:
-    """Run one generation for each step, without end. Generation 0 is the founders and random genomes."""
+    """One generation for each step, without end. Generation 0 is founders and random genomes."""
     low, high = np.array(bounds).T
     offspring = [Individual(genes) for genes in founders]
     offspring += [toolbox.individual() for _ in range(size - len(offspring))]

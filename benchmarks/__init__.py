@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Run each with `uv run python -m benchmarks.NAME`."""
