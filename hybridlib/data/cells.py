@@ -1,6 +1,7 @@
 """Reads the cells of a column as text, ids or attribute labels."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,7 +14,7 @@ AGE_BANDS = (1, 18, 25, 35, 45, 50, 56)  # MovieLens 1M's, each named after its 
 def cell_text(cell: object) -> str:
     """One cell as text. Spreadsheets and pandas hand out the whole number 15 as 15.0."""
     if isinstance(cell, str):
-        return cell.strip()
+        return unicodedata.normalize("NFC", cell.strip())  # macOS writes é as e and an accent
     if isinstance(cell, list | tuple | set | np.ndarray):
         return "|".join(sorted(map(cell_text, cell)))
     if pd.isna(cell):
@@ -27,6 +28,8 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """A code for each row and the text of each code, so that a value is parsed only once."""
     if column.dtype == object:
         column = column.map(cell_text)
+    elif column.dtype == np.float32:  # keep 3.7 from becoming 3.700000047
+        column = column.astype(str).astype(float)
     codes, cells = pd.factorize(column, use_na_sentinel=False)
     return codes, pd.Series([cell_text(cell) for cell in cells.tolist()], dtype=str)
 
@@ -72,7 +75,7 @@ def attribute_labels(table: pd.DataFrame) -> pd.Series:
         for name, cell in zip(table.columns, row, strict=True):
             for value in join_labels(cell.split("|")).split("|"):
                 if value := _age_band(value) if name == "age" else value:
-                    yield f"{name}={value}"
+                    yield value if name == "attributes" else f"{name}={value}"
 
     return pd.Series(["|".join(labels(row)) for row in table.to_numpy().tolist()], table.index, str)
 

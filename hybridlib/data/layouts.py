@@ -10,6 +10,7 @@ from pyarrow import csv
 
 from hybridlib.data.assemble import Parts, rows_of
 from hybridlib.data.cells import attribute_labels, join_labels
+from hybridlib.data.files import check_size, decode
 from hybridlib.data.named import LISTENS
 
 SAMPLE = Path(__file__).parent / "sample"
@@ -39,7 +40,7 @@ def movielens_dat(folder: Path) -> Parts:
     """MovieLens 1M (Latin-1, with users) and 10M (UTF-8, without)."""
     # Arrow splits on one character, so `::` leaves an empty column after each field.
     rows = _triples(folder / "ratings.dat", ":", ["user", "a", "item", "b", "value", "c", "time"])
-    users, encoding = None, "utf-8"
+    users, encoding = None, None
     if (folder / "users.dat").is_file():
         people = _small(folder / "users.dat", "::", ["gender", "age", "occupation", "zip"])
         users, encoding = _users(people.drop(columns="zip")), "latin-1"
@@ -111,6 +112,7 @@ def reader_for(folder: Path) -> Callable[[Path], Parts] | None:
 
 
 def _triples(path: Path, separator: str, names: list[str], skip: int = 0) -> pd.DataFrame:
+    check_size(path.name, path.stat().st_size)
     types = {"user": pa.int64(), "item": pa.int64(), "value": pa.float64()}
     return csv.read_csv(
         path,
@@ -120,10 +122,10 @@ def _triples(path: Path, separator: str, names: list[str], skip: int = 0) -> pd.
     ).to_pandas()
 
 
-def _small(path: Path, separator: str, names: list[str], encoding: str = "utf-8") -> pd.DataFrame:
+def _small(path: Path, sep: str, names: list[str], encoding: str | None = "utf-8") -> pd.DataFrame:
     """A table with an id in front and no quoting. A header becomes a row that no id matches."""
-    lines = path.read_text(encoding).split("\n")
-    rows = [[cell.strip() for cell in line.split(separator)] for line in lines if line.strip()]
+    lines = decode(path.name, path.read_bytes(), encoding).split("\n")
+    rows = [[cell.strip() for cell in line.split(sep)] for line in lines if line.strip()]
     return pd.DataFrame(rows, columns=["id", *names]).fillna("").set_index("id")
 
 

@@ -1,0 +1,81 @@
+"""Writes the invented book club. Run `python data/example/generate.py` to write it again."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+READERS, BOOKS, RATINGS = 400, 300, 15_000
+NOUNS = {
+    "Crime": "Alibi Witness Ledger Verdict Inspector",
+    "Fantasy": "Dragon Crown Spell Citadel Wyvern",
+    "History": "Empire Treaty Dynasty Armada Republic",
+    "Horror": "Cellar Crypt Séance Scarecrow Attic",
+    "Nature": "Heron Glacier Orchard Estuary Meadow",
+    "Poetry": "Sonnet Elegy Refrain Ballad Stanza",
+    "Romance": "Fiancé Waltz Promise Café Bouquet",
+    "Science fiction": "Orbit Android Nebula Colony Signal",
+}
+ADJECTIVES = "Amber Borrowed Crooked Distant Eleventh Folded Paper Restless Salted Unlit"
+PLACES = "Arnwick Belmoor Calder Drémont Essory Fenholt Görlund Harrowby"
+
+
+def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
+    rng = np.random.default_rng(seed)
+    genres = np.array(list(NOUNS))
+
+    main = rng.integers(len(genres), size=BOOKS)
+    second = np.where(rng.random(BOOKS) < 0.4, rng.integers(len(genres), size=BOOKS), main)
+    titles: list[str] = []
+    while len(titles) < BOOKS:
+        words = ADJECTIVES, NOUNS[genres[main[len(titles)]]], PLACES
+        title = "The {} {} of {}".format(*(rng.choice(choices.split()) for choices in words))
+        if title not in titles:
+            titles.append(title)
+    numbers = rng.choice(10**8, BOOKS, replace=False)
+    isbns = np.array([f"0{number:08}{rng.choice(list('0123456789X'))}" for number in numbers])
+    labels = [", ".join(dict.fromkeys(genres[[a, b]])) for a, b in zip(main, second, strict=True)]
+
+    # A reader likes the genre of their branch, some genres of their own, and a style of writing.
+    branch, ages = rng.integers(4, size=READERS), rng.integers(16, 80, size=READERS)
+    taste = rng.dirichlet(np.full(len(genres), 0.25), READERS)
+    taste[np.arange(READERS), 2 * branch + (ages >= 45)] += 0.35
+    style = rng.normal(size=(READERS, 3)) @ rng.normal(size=(3, BOOKS))
+    liking = 2.5 * (taste[:, main] + taste[:, second]) + 0.45 * style
+
+    # Fame falls off with rank, which gives the long tail. Readers pick what is famous or to taste.
+    fame = -0.9 * np.log(rng.permutation(BOOKS) + 3)
+    appetite = rng.lognormal(0, 0.5, READERS)
+    shelves = np.maximum(8, (RATINGS * appetite / appetite.sum()).round())
+    ranks = (-(liking + fame + rng.gumbel(size=liking.shape))).argsort().argsort()
+    reader, book = np.nonzero(ranks < shelves[:, None])
+    quality = rng.normal(0, 0.5, BOOKS)
+    scores = 4.8 + liking[reader, book] + quality[book] + rng.normal(0, 1, len(book))
+    days = rng.integers(700, size=len(book))
+
+    names = np.array([f"R{number:03}" for number in range(1, READERS + 1)])
+    ratings = pd.DataFrame(
+        {"Reader": names[reader], "ISBN": isbns[book], "Rating": scores.round(), "Date": days}
+    )
+    # As in a real export, a few books are rated again, and some cells and rows are empty.
+    again = ratings.sample(25, random_state=rng)
+    again = again.assign(Rating=again["Rating"] - 1, Date=again["Date"] + 30)
+    ratings.loc[rng.choice(len(ratings), 12, replace=False), "Rating"] = np.nan
+    ratings = pd.concat([ratings, again]).sort_values("Date", kind="stable", ignore_index=True)
+    ratings["Rating"] = ratings["Rating"].clip(1, 10).astype("Int64")
+    dates = pd.Timestamp("2023-01-01") + pd.to_timedelta(ratings["Date"], unit="D")
+    ratings["Date"] = dates.dt.strftime("%d.%m.%Y")
+    ratings = ratings.reindex(sorted([*ratings.index, 3000.5, 7000.5, 11000.5]))
+
+    branches = np.array(["Harbour", "Hillside", "Old Town", "Riverside"])
+    return {
+        "ratings": ratings,
+        "books": pd.DataFrame({"ISBN": isbns, "Title": titles, "Genres": labels}),
+        "readers": pd.DataFrame({"Reader": names, "Age": ages, "Branch": branches[branch]}),
+    }
+
+
+if __name__ == "__main__":
+    for name, table in book_club().items():
+        path = Path(__file__).with_name(f"{name}.csv")
+        table.to_csv(path, sep=";", index=False, encoding="utf-8-sig", lineterminator="\n")
