@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import TypeAlias, get_args
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ from hybridlib.data.named import DAMAGED, NAMED_SETS, folder_of
 from hybridlib.data.own import Roles, find_roles, read_feedback
 from hybridlib.errors import InputError
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 # What the files of a folder, or the sheets of a workbook, are called.
 NAMES = {
