@@ -94,4 +94,5 @@ def _attach(
             f"The {kind}s table lacks {len(missing):,} of {len(ids):,} {kind}s, "
             f"such as {missing[0]!r}"
         )
-    return table.reindex(index=wanted, columns=columns).fillna("").astype(str).set_axis(ids)
+    table = table.reindex(columns=columns, fill_value="").reindex(wanted)
+    return table.fillna("").astype(str).set_axis(ids)

@@ -7,10 +7,11 @@ import io
 import lzma
 import re
 import statistics
+import warnings
 import zipfile
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,8 @@ OPENERS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
 TABLES = {".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".zip", *OPENERS, *WORKBOOKS, *PARQUET}
+# A table has too few letters to tell one national code page from another, so one is on offer.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
 
 
@@ -64,8 +67,12 @@ def read_table(
             return _frame(name, file.read().to_pandas())
         if suffix in {".json", ".jsonl", ".xml", ".html", ".pkl", ".tar", ".tgz"}:
             raise InputError(f"{name} is not a plain table: save it as CSV, Excel or Parquet.")
-        content = decode(name, content, encoding).encode()
-        return _split(name, content, SEPARATORS.get(sep or "", sep))
+        text, used = decode(name, content, encoding)
+        table = _split(name, text.encode(), SEPARATORS.get(sep or "", sep))
+        if encoding or used.lower().startswith(("utf", "ascii")):
+            return table
+        note = f"Read {name} as {used}; if letters look wrong, pass encoding="
+        return replace(table, notes=(*table.notes, note))
     except (*DAMAGED, lzma.LZMAError, pa.ArrowException, csv.Error) as error:
         raise unreadable(name, error) from None
 
@@ -95,15 +102,18 @@ def zip_members(zipped: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return members
 
 
-def decode(name: str, content: bytes, encoding: str | None = None) -> str:
+def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding in which it was read."""
     import chardet
 
     try:
-        encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
-        return content.decode(encoding or "utf-8").removeprefix("\ufeff")
+        if encoding is None:
+            found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+            encoding = found["encoding"] or "utf-8"
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
     except (UnicodeError, LookupError):
         raise InputError(
-            f"{name} is not text in {encoding or 'any known encoding'}: "
+            f"{name} is not text in {encoding}: "
             'save it as a UTF-8 CSV file, or name its encoding, as in encoding="cp1252".'
         ) from None
 
@@ -140,10 +150,12 @@ def _workbook(name: str, content: bytes, sheets: str, sheet: str | None) -> Tabl
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        filled = {s: page for s in book.sheet_names if (page := book.get_sheet_by_name(s)).height}
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            pages = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
     except CalamineError as error:
         raise unreadable(name, error) from None
+    filled = {title: page for title, page in pages.items() if page.height}
     if not filled:
         return Table(name, pd.DataFrame())
     fitting = [s for s in filled if re.fullmatch(sheets, s.strip().lower())] or list(filled)

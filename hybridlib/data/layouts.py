@@ -124,7 +124,7 @@ def _triples(path: Path, separator: str, names: list[str], skip: int = 0) -> pd.
 
 def _small(path: Path, sep: str, names: list[str], encoding: str | None = "utf-8") -> pd.DataFrame:
     """A table with an id in front and no quoting. A header becomes a row that no id matches."""
-    lines = decode(path.name, path.read_bytes(), encoding).split("\n")
+    lines = decode(path.name, path.read_bytes(), encoding)[0].split("\n")
     rows = [[cell.strip() for cell in line.split(sep)] for line in lines if line.strip()]
     return pd.DataFrame(rows, columns=["id", *names]).fillna("").set_index("id")
 

@@ -195,12 +195,12 @@ def _side_table(
     source: Source, kind: str, encoding: str | None, stated: list[str | None]
 ) -> files.Table:
     place = _existing(source, kind)
-    if isinstance(place, pd.DataFrame) and not isinstance(place.index, pd.RangeIndex):
-        # An index with no name may hold the ids, unless a column is called like them.
-        ids = "|".join((*columns.USER[:2], *columns.ITEM[:3], "id"))
-        names = {columns.plain(str(name)) for name in place.columns}
-        known = any(re.fullmatch(ids, name) for name in names) or set(stated[:2]) & set(place)
-        if place.index.names == [None] and not known:
+    if isinstance(place, pd.DataFrame) and place.index.names == [None]:
+        # An index with no name holds the ids if it is not 0, 1, 2 and no column could hold them.
+        labels = "|".join((*columns.TITLE, *columns.GENRES, columns.PERSONAL))
+        names = [columns.plain(str(name)) for name in place if name not in stated[:2]]
+        no_ids = sum(bool(re.fullmatch(labels, name)) for name in names) == place.shape[1]
+        if no_ids and not place.index.equals(pd.RangeIndex(len(place))):
             place = place.rename_axis("id")
     return with_header(files.read_table(place, NAMES[kind], encoding=encoding), stated)
 
