@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from functools import cache
 
 import moocore
 import numpy as np
@@ -26,26 +27,28 @@ class PlainEvaluator:
         width = arena.cases.sizes.min()
         if width != arena.cases.sizes.max():
             raise SystemExit("Choose data in which every user has 1,000 unrated items.")
-        # Candidates in the order that breaks ties, and constituents last for one matrix product.
+        # Candidates in the order that breaks ties, and a row for each constituent.
         order = np.argsort(-arena.cases.lottery[:, :width])
         self.items = np.take_along_axis(arena.cases.items, order, 1)
         scores = np.take_along_axis(arena.cases.scores, order[:, None], 2)
-        self.scores = np.ascontiguousarray(scores.swapaxes(1, 2)).reshape(-1, scores.shape[1])
+        self.scores = np.ascontiguousarray(scores.swapaxes(0, 1)).reshape(scores.shape[1], -1)
         self.targets, self.unknown = arena.split.targets, 1 - arena.split.train.popularity
         self.distances = distance_table(arena.split.train, study.settings.distance).astype("f")
         self.rank_weights = hl.metrics.rank_weights(20)
-        self.pair_weights = hl.metrics.pair_weights(20)
+        self.pairs, weights = np.tril_indices(20, -1), hl.metrics.pair_weights(20)
+        self.pair_weights = (weights + weights.T)[self.pairs]
         self.points = []
 
     def __call__(self, weights):
-        blend = -(self.scores @ np.asarray(weights, "f")).reshape(self.items.shape)
+        blend = (-np.asarray(weights, "f") @ self.scores).reshape(self.items.shape)
         top = np.argpartition(blend, 20)[:, :20]
         top = np.take_along_axis(top, np.take_along_axis(blend, top, 1).argsort(), 1)
         lists = np.take_along_axis(self.items, top, 1)
         recall = (lists[:, :10] == self.targets[:, None]).any(axis=1).mean()
         epc = self.unknown[lists].mean(axis=0, dtype=float) @ self.rank_weights
-        pairs = self.distances[lists[:, :, None], lists[:, None]].mean(axis=0, dtype=float)
-        self.points.append((recall, epc, np.sum(pairs * self.pair_weights)))
+        a, b = (lists[:, places] for places in self.pairs)
+        pairs = self.distances.take(a * len(self.distances) + b).mean(axis=0, dtype=float)
+        self.points.append((recall, epc, pairs @ self.pair_weights))
         return self.points[-1]
 
 
@@ -70,9 +73,11 @@ def with_deap(study, evaluate, generations):
 
 
 def with_pymoo(study, evaluate, generations):
+    remembered = cache(evaluate)  # pymoo asks again about children that did not change
+
     class Hybrids(ElementwiseProblem):
         def _evaluate(self, x, out, *args, **kwargs):
-            out["F"] = -np.array(evaluate(x))
+            out["F"] = -np.array(remembered(tuple(x)))
 
     class Uniform(Mutation):
         def _do(self, problem, x, random_state=None, **kwargs):
@@ -83,6 +88,7 @@ def with_pymoo(study, evaluate, generations):
         crossover=TwoPointCrossover(prob=0.5),
         mutation=Uniform(prob=0.2),
         survival=SPEA2Survival(normalize=True),
+        eliminate_duplicates=False,  # it would mate again and again, which is another operator
     )
     problem = Hybrids(n_var=len(study.constituents), n_obj=3, xl=0, xu=1)
     minimize(problem, algorithm, ("n_gen", generations + 1), seed=study.seed)

@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 # by side. It allocates nothing, so it needs no reference counts (_nrt), which threads fight over.
 _OPTIONS: Any = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
 compiled: Callable[[Callable], Callable] = numba.njit(**_OPTIONS)
+inlined: Callable[[Callable], Callable] = numba.njit(**_OPTIONS, forceinline=True)
 
 
 def on_all_cores(

@@ -85,7 +85,7 @@ def arrange(scores: np.ndarray, items: np.ndarray, lottery: np.ndarray, targets:
     targets = np.full(n, targets, np.uint32)
 
     def arrange_part(part: slice) -> None:
-        promise = np.where(items[part] < 0, -np.inf, scores[part].sum(axis=1))
+        promise = np.where(items[part] < 0, -np.inf, scores[part].max(axis=1))
         order = np.argsort(-promise, axis=1)
         targets[part] = (order == targets[part, None]).argmax(axis=1)
         for array in items, lottery:

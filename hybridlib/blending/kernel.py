@@ -6,6 +6,7 @@ import numpy as np
 
 from hybridlib.blending.lanes import (
     LANES,
+    add_up,
     at_least,
     fill,
     first_bit,
@@ -13,22 +14,24 @@ from hybridlib.blending.lanes import (
     larger,
     largest,
     load,
+    locate,
     multiply_add,
 )
-from hybridlib.blending.top import best
+from hybridlib.blending.top import Pile, best, pile
 from hybridlib.distances import Distances, tabulate
-from hybridlib.machine import compiled
+from hybridlib.machine import compiled, inlined
 from hybridlib.metrics import LIST_LENGTH, pair_weights, rank_weights
 
 SHORTLIST = 3 * LANES  # the re-ranking chooses among this many
 MISSED = LIST_LENGTH + 1  # the rank given to a target that is not in the list
 
 # The metrics' weights, for each length that a list can have. Both directions of a pair are added.
-RANK_WEIGHTS = np.zeros((LIST_LENGTH + 1, LIST_LENGTH), np.float32)
-PAIR_WEIGHTS = np.zeros((LIST_LENGTH + 1, LIST_LENGTH, LIST_LENGTH), np.float32)
+PAIRS = 12 * LANES  # room for a list's 190
+RANK_WEIGHTS = np.zeros((LIST_LENGTH + 1, 2 * LANES), np.float32)
+PAIR_WEIGHTS = np.zeros((LIST_LENGTH + 1, PAIRS), np.float32)
 for _n in range(1, LIST_LENGTH + 1):
-    RANK_WEIGHTS[_n, :_n] = rank_weights(_n)
-    PAIR_WEIGHTS[_n, :_n, :_n] = pair_weights(_n) + pair_weights(_n).T
+    _lower = (pair_weights(_n) + pair_weights(_n).T)[np.tril_indices(_n, -1)]
+    RANK_WEIGHTS[_n, :_n], PAIR_WEIGHTS[_n, : len(_lower)] = rank_weights(_n), _lower
 
 
 class Workspace(NamedTuple):
@@ -36,13 +39,10 @@ class Workspace(NamedTuple):
 
     lists: np.ndarray
     values: np.ndarray
-    blended: np.ndarray
-    blocks: np.ndarray
-    peaks: np.ndarray
-    ranks: np.ndarray
-    survivors: np.ndarray
-    who: np.ndarray
+    pile: Pile
     keys: np.ndarray
+    pairs: np.ndarray
+    novelty: np.ndarray
     merit: np.ndarray
     shortlist: np.ndarray
     key_of: np.ndarray
@@ -58,19 +58,16 @@ def workspace(hybrids: int, width: int, length: int, distances: Distances) -> Wo
     def numbers(*shape: int) -> np.ndarray:
         return np.zeros(shape, np.uint32)
 
-    roomy, longest = width + 4 * LANES, max(length, SHORTLIST)
+    longest = max(length, SHORTLIST)
     tabulated = len(distances.table) > 0
     listed = 0 if tabulated else min(width, hybrids * SHORTLIST)
     return Workspace(
         lists=numbers(hybrids, longest),
         values=floats(hybrids, longest),
-        blended=floats(roomy),
-        blocks=numbers(roomy // LANES),
-        peaks=floats(4 * LANES),
-        ranks=floats(8 * LANES),
-        survivors=floats(roomy),
-        who=numbers(roomy),
+        pile=pile(width),
         keys=numbers(SHORTLIST),
+        pairs=numbers(PAIRS + LANES),
+        novelty=np.zeros(2 * LANES, np.float32),
         merit=floats(SHORTLIST),
         shortlist=numbers(SHORTLIST),
         key_of=numbers(0 if tabulated else len(distances.starts)),
@@ -100,10 +97,11 @@ def measure(
     for case in range(start, start + len(out)):
         items, size = cases.items[case], cases.sizes[case]
         short, n = min(size, SHORTLIST), min(size, LIST_LENGTH)
+        keys[:] = 0  # so that the unused ones stay inside the table
         for hybrid in range(len(genes)):
             wanted = min(size, max(length, SHORTLIST if genes[hybrid, -1] > 0 else 0))
             ranked, values = work.lists[hybrid, :wanted], work.values[hybrid, :wanted]
-            best(cases, case, genes[hybrid, :-1], work, ranked, values)
+            best(cases, case, genes[hybrid, :-1], work.pile, ranked, values)
 
         # The distance between two items is table[key × stride + other key].
         table, stride = distances.table, len(distances.starts) - 1
@@ -119,21 +117,34 @@ def measure(
                 scores = work.values[hybrid, :short]
                 rerank(ranked, scores, strength, min(short, length), table, stride, work)
 
-            rank, novelty, diversity = MISSED, np.float32(0), np.float32(0)
+            rank = MISSED
             for k in range(n):
                 rank = k + 1 if ranked[k] == cases.targets[case] else rank
-                novelty += RANK_WEIGHTS[n, k] * (np.float32(1) - popularity[items[ranked[k]]])
-                row, weights, part = table[keys[k] * stride :], PAIR_WEIGHTS[n, k], np.float32(0)
-                for other in range(k):
-                    part += weights[other] * row[keys[other]]
-                diversity += part
+                work.novelty[k] = np.float32(1) - popularity[np.uint32(items[ranked[k]])]
+            epc = fill(0)
+            for first in 0, LANES:
+                epc = multiply_add(load(RANK_WEIGHTS[n], first), load(work.novelty, first), epc)
             result = out[case - start, hybrid]
-            result[0], result[1], result[2] = rank, novelty, diversity
+            result[0], result[1], result[2] = rank, add_up(epc), eild(n, table, stride, work)
             for k in range(min(size, lists.shape[2])):
                 lists[case - start, hybrid, k] = items[ranked[k]]
 
 
-@compiled
+@inlined
+def eild(n: int, table: Any, stride: int, work: Any) -> Any:
+    """The weighted sum of the distances between the first n keys."""
+    # List each pair's position in the lower half of the table. It is symmetric, and keeping to one
+    # half saves half of the trips to memory.
+    for k in range(1, LIST_LENGTH):
+        for first in range(0, k, LANES):
+            locate(work.pairs[k * (k - 1) // 2 + first :], work.keys[first:], work.keys[k], stride)
+    total = fill(0)
+    for first in range(0, PAIRS, LANES):
+        total = multiply_add(load(PAIR_WEIGHTS[n], first), gather(table, work.pairs, first), total)
+    return add_up(total)
+
+
+@inlined
 def rerank(
     ranked: Any, scores: Any, strength: Any, length: int, table: Any, stride: int, work: Any
 ) -> None:
@@ -169,9 +180,9 @@ def rerank(
 
     for array in ranked, keys:
         for k in range(length):
-            work.who[k] = array[order[k]]
+            work.pile.who[k] = array[order[k]]
         for k in range(length):
-            array[k] = work.who[k]
+            array[k] = work.pile.who[k]
 
 
 @compiled

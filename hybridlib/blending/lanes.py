@@ -52,6 +52,7 @@ def _operation(result: Any, *takes: Any) -> Callable[[Callable], Any]:
             1: lambda context, a: typer(context, a),
             2: lambda context, a, b: typer(context, a, b),
             3: lambda context, a, b, c: typer(context, a, b, c),
+            4: lambda context, a, b, c, d: typer(context, a, b, c, d),
         }
         return intrinsic(by_arity[len(takes)])
 
@@ -72,6 +73,11 @@ def _smaller(builder: Any, a: Any, b: Any) -> Any:
 
 def _shuffle(builder: Any, a: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(a, a, ir.Constant(ir.VectorType(_INT, LANES), order))
+
+
+def _repeat(builder: Any, number: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined)
+    return _shuffle(builder, builder.insert_element(empty, number, _INT(0)), [0] * LANES)
 
 
 def _across(builder: Any, a: Any, choose: Callable) -> Any:
@@ -107,8 +113,19 @@ def gather(builder: Any, array: Any, positions: Any, start: Any) -> Any:
 @_operation(lanes, types.float32)
 def fill(builder: Any, number: Any) -> Any:
     """fill(number): that number in every lane."""
-    first = builder.insert_element(ir.Constant(_VECTOR, ir.Undefined), number, _INT(0))
-    return _shuffle(builder, first, [0] * LANES)
+    return _repeat(builder, number)
+
+
+@_operation(types.void, None, None, types.uint32, types.uint32)
+def locate(builder: Any, out: Any, keys: Any, key: Any, stride: Any) -> Any:
+    """locate(out, keys, key, stride): out[:16] = max(keys, key) × stride + min(keys, key)."""
+    a = _repeat(builder, key)
+    b = builder.load(builder.bitcast(keys, a.type.as_pointer()), align=4)
+    above = builder.icmp_unsigned(">", a, b)
+    rows = builder.mul(builder.select(above, a, b), _repeat(builder, stride))
+    positions = builder.add(rows, builder.select(above, b, a))
+    builder.store(positions, builder.bitcast(out, a.type.as_pointer()), align=4)
+    return cgutils.get_null_value(cgutils.voidptr_t)
 
 
 @_operation(lanes, lanes, lanes, lanes)
@@ -129,6 +146,12 @@ def larger(builder: Any, a: Any, b: Any) -> Any:
 def smaller(builder: Any, a: Any, b: Any) -> Any:
     """smaller(a, b): the smaller in each lane, and b where either is NaN."""
     return _smaller(builder, a, b)
+
+
+@_operation(types.float32, lanes)
+def add_up(builder: Any, a: Any) -> Any:
+    """add_up(a): the sum of its numbers."""
+    return builder.extract_element(_across(builder, a, ir.IRBuilder.fadd), _INT(0))
 
 
 @_operation(lanes, lanes)

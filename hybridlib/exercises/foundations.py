@@ -143,7 +143,7 @@ FOUNDATIONS = {
                 [
                     (
                         2,
-                        "That is the overlap. Divide it by the square root of the two sizes' product.",
+                        "That is the overlap. Divide by the square root of the sizes' product.",
                     ),
                     (2 / 12, "The square root is missing."),
                     (2 / 5, "That divides by all users, or by the union. Use the two sizes."),

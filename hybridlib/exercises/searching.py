@@ -118,7 +118,7 @@ SEARCHING = {
             "C",
             {
                 "A": "A is an end of the frontier, far from the rest. Truncation keeps the ends.",
-                "B": "B is in the closest pair, but its second-nearest is further than its partner's.",
+                "B": "B is in the closest pair, but its partner's second-nearest is closer.",
                 "D": "D has a close neighbour, but another pair is closer still.",
                 "E": "E is an end of the frontier, far from the rest. Truncation keeps the ends.",
             },
@@ -192,7 +192,7 @@ SEARCHING = {
         choice(
             "last",
             {
-                "first": "Near the most accurate hybrid the frontier is nearly flat, so novelty is cheap.",
+                "first": "At the accurate end the frontier is nearly flat, so novelty is cheap.",
                 "same": "That would need a straight frontier. This one bends.",
             },
         ),
