@@ -7,7 +7,14 @@ import pandas as pd
 
 from hybridlib.data import columns
 from hybridlib.data.assemble import Parts, rows_of
-from hybridlib.data.cells import as_text, attribute_labels, id_text, join_labels, split_labels
+from hybridlib.data.cells import (
+    as_text,
+    attribute_labels,
+    id_text,
+    join_labels,
+    one_spelling,
+    split_labels,
+)
 from hybridlib.data.columns import listed, matching, pick, plain
 from hybridlib.data.files import Table
 from hybridlib.errors import InputError
@@ -87,7 +94,8 @@ def add_users(parts: Parts, table: Table, id_: str, attributes: str | None) -> P
 def _describes_groups(name: str, column: pd.Series) -> bool:
     if re.fullmatch(f"{columns.PERSONAL}|attributes", plain(name)):
         return True
-    return not re.fullmatch(PRIVATE, plain(name)) and column.nunique() <= max(20, len(column) / 4)
+    groups = 1 < column.nunique() <= max(20, len(column) / 4)
+    return groups and not re.fullmatch(PRIVATE, plain(name))
 
 
 def _several(table: Table, argument: str, stated: str) -> list[str]:
@@ -105,9 +113,7 @@ def _by_id(table: Table, id_: str, names: list[str]) -> pd.DataFrame:
 
 def _merge(labels: pd.Series) -> pd.Series:
     """One row for each id, with the labels of all its rows."""
-    if labels.index.is_unique:
-        return labels
-    return labels.groupby(level=0).agg(lambda rows: join_labels("|".join(rows).split("|")))
+    return one_spelling(labels if labels.index.is_unique else labels.groupby(level=0).agg("|".join))
 
 
 def _notes(table: Table, cells: pd.DataFrame, kind: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -55,6 +56,20 @@ def number_ids(column: pd.Series, kind: str) -> tuple[np.ndarray, pd.Index]:
     return places[codes], pd.Index(ordered, name=kind)
 
 
+def loosely(text: str) -> str:
+    """Text without the differences that typing makes: letter case, width, a closing full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
+def one_spelling(labels: pd.Series) -> pd.Series:
+    """Joined labels, with `Drama` and `drama` both in whichever spelling is more common."""
+    rows = [row.split("|") for row in labels.tolist()]
+    counts = Counter(label for row in rows for label in row)
+    usual = {loosely(label): label for label in sorted(counts, key=lambda s: (counts[s], s))}
+    joined = [join_labels(usual[loosely(label)] for label in row) for row in rows]
+    return pd.Series(joined, labels.index, str)
+
+
 def join_labels(labels: Iterable[str]) -> str:
     """Labels joined by `|`, each once, without those that stand for no label."""
     stripped = (label.strip() for label in labels)
@@ -81,7 +96,8 @@ def attribute_labels(table: pd.DataFrame) -> pd.Series:
 
 
 def _age_band(text: str) -> str:
-    if not re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", text):
-        return text
-    age = float(text.replace(",", "."))
+    try:
+        age = float(text.replace(",", "."))
+    except ValueError:
+        return "" if text.startswith("#") else text  # a spreadsheet's error, or a band like 18-24
     return str(max(band for band in AGE_BANDS if band <= age)) if 1 <= age <= 120 else ""

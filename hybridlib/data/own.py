@@ -7,7 +7,7 @@ import pandas as pd
 
 from hybridlib.data import columns
 from hybridlib.data.assemble import Parts, rows_of
-from hybridlib.data.cells import as_text, distinct
+from hybridlib.data.cells import as_text, distinct, loosely
 from hybridlib.data.columns import listed, pick, plain
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.files import Table
@@ -131,6 +131,12 @@ def read_feedback(
     ]
     if feedback == "ratings" and (zeros := (rows["value"] == 0).sum()):
         notes.append(f'Kept {rows_of(zeros)} rated 0; if 0 means "not rated", empty those cells')
+    for kind in "user", "item":
+        ids = pd.Series(rows[kind].cat.categories).sort_values()
+        keys = ids.map(loosely)
+        if len(twins := keys[keys.duplicated()]):
+            pair = listed(ids[keys == twins.iloc[0]])
+            notes.append(f"Kept apart {kind} ids that are spelled nearly alike, such as {pair}")
     return Parts(rows, feedback or "counts", notes=tuple(notes))
 
 

@@ -319,3 +319,10 @@ def test_example_has_tastes_that_popularity_misses():
 
     factors = np.linalg.svd(liked, full_matrices=False)[2][:10]
     assert recall(liked @ factors.T @ factors) > 1.3 * recall(liked.sum(axis=0))
+
+
+def test_labels_are_merged_by_spelling_but_ids_are_not(save):
+    users = save("user,age,city,checked\nAnn,2.3E+01,Paris,y\nANN,#DIV/0!,PARIS.,y\nBo,,Paris,y\n")
+    data = load(save("user,item\nAnn,1\nANN,1\nBo,1\n"), users=users)
+    assert data.users["attributes"].tolist() == ["city=Paris", "age=18|city=Paris", "city=Paris"]
+    assert "such as 'ANN', 'Ann'" in repr(data)
