@@ -39,7 +39,7 @@ def reproduce(name, seeds, generations=None):
     cases = pd.concat(cases)
     by_seed = cases.groupby(["method", "seed"], sort=False)[METRICS].mean()
     published = pd.read_csv(PAPER / f"table{number}.csv", index_col="method")[METRICS]
-    table = by_seed.groupby("method", sort=False).mean().join(published, rsuffix=" paper")
+    table = by_seed.groupby("method", sort=False).mean().join(published.add_suffix(" paper"))
 
     claims = pd.read_csv(PAPER / "claims.csv").query("table == @number").drop(columns="table")
     for i, (method, metric, claim, versus) in claims.iterrows():
