@@ -54,7 +54,7 @@ class Settings:
 class SearchSettings:
     """How hybrids are evolved. Pass any of these to `Study.evolve`."""
 
-    generations: int = 100
+    generations: int = 80
     population: int = 100
     signed: bool = True  # weights from −1 to 1, not 0 to 1
     rerank: bool = True  # add the re-ranking gene
