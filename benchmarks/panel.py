@@ -1,15 +1,12 @@
-"""Time the slider panel in real JupyterLab: python benchmarks/panel.py [--frontier FILE]"""
+"""Time the slider panel in real JupyterLab: kernel time for a move, and time to the picture."""
 
 import argparse
 import json
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import hybridlib as hl
 from tests import browser

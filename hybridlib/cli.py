@@ -1,6 +1,7 @@
 """The `hybridlib` command."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,12 +40,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args.command(args)
     except InputError as error:
-        print(f"hybridlib: {error}", file=sys.stderr)
+        print(f"hybridlib: {_with_flags(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("hybridlib: interrupted.", file=sys.stderr)
         return 130
     return 0
+
+
+def _with_flags(message: str) -> str:
+    """The library names its arguments as `sep=";"`. Here that is spelled `--sep ";"`."""
+    return re.sub(
+        rf'(?<= )({"|".join(READING)})=("?)',
+        lambda found: f"--{found[1].replace('_', '-')}" + (found[2] and ' "'),
+        message,
+    )
 
 
 def _run(args: argparse.Namespace) -> None:

@@ -116,7 +116,7 @@ def _read(path: Path) -> dict[str, Any]:
         n = len(saved["genes"])
         genes = np.array(saved["genes"], float).reshape(n, len(saved["constituents"]) + 1)
         validation = np.array(saved["validation"], float).reshape(n, 3)
-        if n == 0 or not np.isfinite(np.hstack([genes, validation])).all():
+        if n == 0 or not (np.abs(np.hstack([genes, validation])) <= 1).all():
             raise ValueError
         return {
             **{key: saved[key] for key in ("seed", "preset", "evaluations", "constituents")},

@@ -56,6 +56,12 @@ def test_bad_input_gets_one_line(command, tmp_path, capsys, text):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_message_names_the_flag_to_pass(command, tmp_path, capsys):
+    (tmp_path / "ratings.csv").write_text("user,item,note\n1,2,5\n1,3,4\n")
+    assert main(command) == 1
+    assert 'pass --value "note"' in capsys.readouterr().err
+
+
 def test_formulas_stay_text():
     table = pd.DataFrame({"=name": ["=1+1", "@a", "plain"], "n": [-1, 2, 3]})
     assert to_csv(table) == "'=name,n\n'=1+1,-1\n'@a,2\nplain,3\n"

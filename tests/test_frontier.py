@@ -64,6 +64,10 @@ def test_nothing_seen_is_recommended(small_frontier, small_data):
     assert not lists.duplicated(["user", "item"]).any()
 
 
+def test_someone_who_rated_everything_gets_an_empty_list(small_study, small_data):
+    assert small_study.hybrid("EASE", rerank=0.5).recommend(liked=small_data.items.index).empty
+
+
 def test_one_user_and_all_users_get_the_same_list(small_frontier):
     hybrid = small_frontier.select(1, 1, 1)
     everyone = hybrid.recommend_all()

@@ -45,9 +45,13 @@ def fit_stream(validation: Arena) -> Combiner:
 def outcomes_of(combine: Combiner, arena: Arena) -> np.ndarray:
     """Case × (the target's rank, EPC, EILD) when candidates are ranked by `combine`."""
     cases = arena.cases
-    scores = np.concatenate(on_all_cores(lambda part: combine(arena, part), _parts(arena)))
-    alone = arrange(scores[:, None], cases.items.copy(), cases.lottery.copy(), cases.targets)
-    return replace(arena, cases=alone).outcomes(np.array([1.0, 0.0]))[:, 0]
+
+    def outcomes(part: slice) -> np.ndarray:
+        items, lottery = cases.items[part].copy(), cases.lottery[part].copy()
+        alone = arrange(combine(arena, part)[:, None], items, lottery, cases.targets[part])
+        return replace(arena, cases=alone).outcomes(np.array([1.0, 0.0]))[:, 0]
+
+    return np.concatenate(on_all_cores(outcomes, _parts(arena)))
 
 
 def _features(arena: Arena, part: slice) -> np.ndarray:

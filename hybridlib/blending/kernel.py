@@ -113,7 +113,7 @@ def measure(
             for k in range(short if strength > 0 else n):
                 profile = distances.profile[items[ranked[k]]]
                 keys[k] = profile if len(distances.table) else work.key_of[profile]
-            if strength > 0:
+            if strength > 0 and size > 0:
                 scores = work.values[hybrid, :short]
                 rerank(ranked, scores, strength, min(short, length), table, stride, work)
 

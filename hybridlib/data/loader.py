@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias, get_args
 
 import pandas as pd
+import pyarrow as pa
 
 from hybridlib.data import columns, files, layouts
 from hybridlib.data.assemble import Parts, assemble
@@ -108,7 +109,10 @@ def load(
             parts = add_users(parts, _once_each(table, roles.user), roles.user, attributes)
         elif users_id or attributes:
             raise InputError("users_id= and attributes= name columns of a table: pass users=.")
-    return assemble(name, parts, feedback)
+    data = assemble(name, parts, feedback)
+    del parts, table
+    pa.default_memory_pool().release_unused()  # else Arrow holds on to the text's memory
+    return data
 
 
 @contextmanager
