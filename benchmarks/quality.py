@@ -83,7 +83,7 @@ def gains(names):
 
 
 def ablation(names):
-    """Add the improvements one at a time, and take each away from the whole."""
+    """Add the improvements one at a time, and take two away from the whole."""
     for name in names:
         tables = []
         for study in studies(name):
@@ -112,7 +112,7 @@ def ablation(names):
             }
             rows = {}
             for step, settings in variants.items():
-                frontier = study.evolve(**settings)
+                frontier = study.evolve(50, **settings)
                 picks = three_picks(frontier, "PureSVD50").values()
                 own = [gain(hybrid, "PureSVD50")[k] for k, hybrid in enumerate(picks)]
                 useless = np.mean(frontier.validation[:, 0] < 0.5 * study.best_recall)
@@ -139,7 +139,7 @@ def optimisers(names):
                 "NSGA-II": nsga2,
                 "random": guessing,
             }.items():
-                frontier = study.evolve(1000, toolbox=_on_a_budget(toolbox, 4900))
+                frontier = study.evolve(1000, toolbox=_on_a_budget(toolbox, 3900))
                 volumes = [1000 * frontier.hypervolume(split) for split in ("validation", "test")]
                 rows[name, label] = [frontier.evaluations, *volumes]
             tables.append(_table(rows, ["data", "search"], ["evaluations", "validation", "test"]))

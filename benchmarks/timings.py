@@ -12,6 +12,7 @@ import pandas as pd
 
 import hybridlib as hl
 from benchmarks.report import hardware, show, timed
+from hybridlib.views.report import report_html
 
 
 def median_ms(call, arguments):
@@ -50,8 +51,6 @@ def time_everything(name, folder):
         for figure in "frontier", "frontier_3d", "triangle", "growth":
             getattr(hl.figures, figure)(frontier)
     with timed(t, "report.html"):
-        from hybridlib.views.report import report_html
-
         report_html(frontier, table)
     with timed(t, "frontier.save"):
         frontier.save(folder / "frontier.json")
@@ -72,6 +71,8 @@ def time_to_sliders(folder):
     for name in "the very first time", "afterwards":
         with timed(t, name):
             subprocess.run([sys.executable, "-c", script], check=True)
+    with timed(t, "importing the library"):
+        subprocess.run([sys.executable, "-c", "from hybridlib import Study"], check=True)
     with timed(t, "hybridlib --help"):
         subprocess.run(
             [sys.executable, "-m", "hybridlib", "--help"], check=True, capture_output=True

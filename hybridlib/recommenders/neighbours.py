@@ -71,7 +71,7 @@ def neighbour_finder(
         own = np.full(n, -1) if own_rows is None else own_rows.astype(np.int64)
         who, closeness = np.zeros((n, k), np.int32), np.zeros((n, k))
         sets = (queries.indptr.astype(np.int64), queries.indices.astype(np.uint32))
-        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32))
+        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32), np.zeros(k, np.int64))
         _find(sets, own, index, sizes, lottery, work, who, closeness)
         cosines = np.sqrt(closeness / np.maximum(np.diff(queries.indptr), 1)[:, None])
         starts = np.arange(n + 1, dtype=np.int32) * k
@@ -95,7 +95,7 @@ def _find(
     who: np.ndarray,
     closeness: np.ndarray,
 ) -> None:
-    (set_starts, members), (holder_starts, holders), (overlap, met) = sets, index, work
+    (set_starts, members), (holder_starts, holders), (overlap, met, tickets) = sets, index, work
     for query in range(len(own)):
         mine = members[set_starts[query] : set_starts[query + 1]]
         visits = 0
@@ -123,10 +123,13 @@ def _find(
             overlap[other] = 0
             if close < value[-1] or close == 0 or other == own[query]:
                 continue
-            place = len(best)
-            while place and (close, lottery[other]) > (value[place - 1], lottery[best[place - 1]]):
-                place -= 1
-            if place < len(best):
-                for later in range(len(best) - 1, place, -1):
-                    best[later], value[later] = best[later - 1], value[later - 1]
-                best[place], value[place] = other, close
+            ticket = lottery[other]
+            if close == value[-1] and ticket < lottery[best[-1]]:
+                continue
+            place = 0  # the number of neighbours so far that beat this one
+            for k in range(len(best)):
+                place += (value[k] > close) | ((value[k] == close) & (tickets[k] > ticket))
+            for k in range(len(best) - 1, place, -1):
+                to, source = np.uint32(k), np.uint32(k - 1)
+                best[to], value[to], tickets[to] = best[source], value[source], tickets[source]
+            best[place], value[place], tickets[place] = other, close, ticket
