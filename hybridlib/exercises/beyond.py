@@ -148,6 +148,11 @@ BEYOND = {
                     ),
                 ],
             ),
+            Trial(
+                (A([1.0, 0.9, 0.1, 0.0]), _APART, [0, 1], 0.5),
+                3,
+                [(2, "Use the mean distance to those taken, not the largest.")],
+            ),
         ),
     ),
     "7.2": Exercise(

@@ -1,5 +1,6 @@
 """The exercises of lessons 0 to 3: data, constituents and metrics."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,12 @@ def _rank_with_ties(rank: Any) -> str | None:
             why = "Ranks start at 1." if same(got, expected - 1) else "The highest score is rank 1."
             return f"Position {target} of {scores} has rank {expected}, not {shown(got)}. {why}"
     tied = A([5.0, 1.0, 1.0, 1.0, 0.0])
-    ranks = {shown(call(rank, tied, 1, np.random.default_rng(seed))) for seed in range(60)}
-    found = sorted(rank.removesuffix(".0") for rank in ranks)
+    draws = (call(rank, tied, 1, np.random.default_rng(seed)) for seed in range(1500))
+    ranks = Counter(shown(draw).removesuffix(".0") for draw in draws)
+    found = sorted(ranks)
     if found == ["2", "3", "4"]:
-        return None
+        even = max(ranks.values()) < 620  # 500 are expected, give or take 18
+        return None if even else "Each place within a tie should be equally likely. Draw just once."
     why = {
         "2": "Your ties favour the target, so a constant scorer would get perfect recall.",
         "4": "Your ties always go against the target, so a constant scorer would be below chance.",
