@@ -147,15 +147,18 @@ def optimisers(names):
 
 
 def length(names):
-    """The default number of generations against 300."""
+    """The default number of generations, and twice that, against 300."""
     rows = {}
     for name in names:
         for study in studies(name):
             rows[name, study.seed] = [
-                1000 * study.evolve(n).hypervolume("test") for n in (None, 300)
+                1000 * study.evolve(n).hypervolume("test") for n in (None, 160, 300)
             ]
-    table = _table(rows, ["data", "seed"], ["default", "300 generations"]).groupby("data").mean()
-    show("Test hypervolume × 1000", table.assign(share=table.iloc[:, 0] / table.iloc[:, 1]))
+    table = _table(rows, ["data", "seed"], ["default", "160", "300"]).groupby("data").mean()
+    show(
+        "Test hypervolume × 1000",
+        table.join(table.div(table["300"], axis=0).iloc[:, :2].add_suffix(" / 300")),
+    )
 
 
 def catalogue(names):
