@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from hybridlib.frontier import Frontier
+from hybridlib.frontier import HISTORY_COLUMNS, Frontier
 from hybridlib.machine import progress
-from hybridlib.metrics import OBJECTIVES
 from hybridlib.search import loop
 from hybridlib.search.operators import Bounds, make_toolbox
 from hybridlib.settings import SearchSettings
@@ -56,7 +55,7 @@ def evolve_frontier(study: "Study", search: SearchSettings, toolbox: Any = None)
         print(f"Interrupted: this is the frontier after {record.generations} generations.")
 
     genomes, lives = record.frontiers()
-    history = pd.DataFrame(lives, columns=["first", "last", *OBJECTIVES])
+    history = pd.DataFrame(lives, columns=HISTORY_COLUMNS)
     final = np.flatnonzero(lives[:, 1] == record.generations)
     final = final[np.argsort(-lives[final, 2], kind="stable")]
     return Frontier(

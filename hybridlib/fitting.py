@@ -11,6 +11,7 @@ from hybridlib.errors import InputError
 from hybridlib.machine import on_all_cores, progress, require_memory
 from hybridlib.protocol import Split, candidate_count
 from hybridlib.recommenders import BUILT_IN, Recommender, Scorer, Training, Unsuitable
+from hybridlib.recommenders.ease import LARGEST_INVERSE
 from hybridlib.settings import Settings
 
 
@@ -76,7 +77,7 @@ def _checked(name: str, scorer: Scorer) -> Scorer:
 def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: int) -> None:
     candidates = sum(len(s.users) * candidate_count(s, settings.negatives) for s in splits.values())
     train = splits["test"].train
-    models = 60 * train.stars.nnz + 8 * min(*train.stars.shape, 12_000) ** 2
+    models = 60 * train.stars.nnz + 8 * min(*train.stars.shape, LARGEST_INVERSE) ** 2
     factors = 4000 * sum(train.stars.shape)
     require_memory(
         candidates * (4.5 * constituents + 16) + models + factors,

@@ -20,6 +20,8 @@ from hybridlib.settings import FILM_PICKS, MUSIC_PICKS, SearchSettings
 if TYPE_CHECKING:
     from hybridlib.study import Study
 
+HISTORY_COLUMNS = ["first", "last", *OBJECTIVES]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frontier:

@@ -13,14 +13,12 @@ import pandas as pd
 from hybridlib.data import NAMED_SETS, Dataset, load
 from hybridlib.errors import InputError
 from hybridlib.files import write_files
-from hybridlib.frontier import Frontier
-from hybridlib.metrics import OBJECTIVES
+from hybridlib.frontier import HISTORY_COLUMNS, Frontier
 from hybridlib.recommenders import Recommender
 from hybridlib.settings import SearchSettings
 from hybridlib.study import Study
 
 FORMAT, VERSION = "hybridlib frontier", 1
-HISTORY_COLUMNS = ["first", "last", *OBJECTIVES]
 TOLERANCE = 0.01  # another processor rounds differently, which swaps a few nearly tied items
 
 
