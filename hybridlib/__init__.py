@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from hybridlib.errors import InputError
     from hybridlib.frontier import Frontier
     from hybridlib.hybrid import Hybrid
-    from hybridlib.storage import load_frontier
+    from hybridlib.lists import Lists
+    from hybridlib.objectives import minimise
+    from hybridlib.reopening import load_frontier
     from hybridlib.study import Study
     from hybridlib.views import figures
     from hybridlib.views.panel import explore
@@ -26,13 +28,20 @@ _HOMES = {
     "explore": "views.panel",
     "figures": "views.figures",
     "load": "data",
-    "load_frontier": "storage",
+    "load_frontier": "reopening",
+    "minimise": "objectives",
+    "Lists": "lists",
     "metrics": "metrics",
     "recommenders": "recommenders",
+    "data": "data",
+    "exercises": "exercises",
+    "objectives": "objectives",
+    "search": "search",
+    "views": "views",
 }
 __all__ = [
-    "Dataset", "Frontier", "Hybrid", "InputError", "Study", "counts_to_ratings",
-    "explore", "figures", "load", "load_frontier", "metrics", "recommenders",
+    "Dataset", "Frontier", "Hybrid", "InputError", "Lists", "Study", "counts_to_ratings",
+    "explore", "figures", "load", "load_frontier", "metrics", "minimise", "recommenders",
 ]  # fmt: skip
 
 

@@ -1,68 +1,128 @@
 """The people who get recommendations: users with all that they rated, and visitors."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from hybridlib.blending.arena import Arena
-from hybridlib.blending.cases import Cases
+from hybridlib.blending._kernel import SHORTLIST
+from hybridlib.blending.ranker import Candidates, Ranker
 from hybridlib.data.dataset import Dataset
+from hybridlib.data.feedback import to_stars
 from hybridlib.errors import InputError
-from hybridlib.recommenders import Users
+from hybridlib.recommenders import Training, Users
+from hybridlib.runtime import chunks, on_all_cores, progress
+
+Person = int | tuple[tuple[int, float], ...]  # a user's row, or a visitor's items and stars
 
 
 class Audience:
-    """Scores the catalogue for one person, and remembers the last few, since sliders ask again."""
+    """Makes lists from the test split's models. It remembers the last few people it scored."""
 
-    def __init__(self, data: Dataset, arena: Arena) -> None:
-        self.data, self.arena = data, arena
-        self.everyone = replace(arena.split.train, stars=arena.split.rated)  # both probes included
+    def __init__(self, data: Dataset, everyone: Training, ranker: Ranker, quiet: bool) -> None:
+        self.data, self.everyone, self.ranker, self.quiet = data, everyone, ranker, quiet
         self._scored = lru_cache(maxsize=4)(self._score)
 
-    def user(self, user: Hashable) -> Cases:
-        return self._scored(self.data.user_ids.row(user))
-
-    def visitor(self, liked: Iterable[Hashable]) -> Cases:
-        """Someone who gives these items five stars, and has rated nothing else."""
-        names = [liked] if isinstance(liked, str | int) else list(liked)
+    def person(self, user: Hashable = None, liked: Any = None) -> Person:
+        """A user by id; or a visitor who `liked` some titles or ids, or gave them ratings."""
+        if (user is None) == (liked is None):
+            raise InputError("Pass either a user's id, or liked=[some titles] for a visitor.")
+        if liked is None:
+            return self.data.user_ids.row(user)
+        if isinstance(liked, pd.DataFrame):
+            raise InputError("Pass liked as a list of titles, or as a dict of titles and ratings.")
+        if isinstance(liked, pd.Series) and not pd.api.types.is_numeric_dtype(liked.index):
+            liked = liked.to_dict()
+        names = (
+            list(liked) if isinstance(liked, Iterable) and not isinstance(liked, str) else [liked]
+        )
         if not names:
             raise InputError("A visitor must like something: pass at least one title in liked.")
-        return self._scored(tuple(sorted({self._find(name) for name in names})))
-
-    def _score(self, who: int | tuple[int, ...]) -> Cases:
-        if isinstance(who, int):
-            return self.arena.catalogue(self.everyone.users([who]))
-        row = np.zeros((1, len(self.data.items)), np.float32)
-        row[0, list(who)] = 5
-        return self.arena.catalogue(Users(sparse.csr_array(row)))
-
-    def _find(self, name: Hashable) -> int:
-        """An item by its id, its title with or without the year, or words that fit one title."""
-        ids = self.data.item_ids
-        # Text such as "300" is a title first, where the ids are numbers.
-        is_id = not isinstance(name, str) or not pd.api.types.is_integer_dtype(ids.ids)
-        if not isinstance(name, str) or (is_id and name in ids):
-            return ids.row(name)
-        rows = np.flatnonzero((self._titles == name.strip().casefold()).any(axis=1))
-        if len(rows) == 0 and name in ids:
-            return ids.row(name)
-        found = self.data.describe_items(rows[:4]) if len(rows) else self.data.search(name, 4)
-        if len(found) == 1:
-            return ids.row(found["item"].iloc[0])
-        if found.empty:
-            raise InputError(f"No title matches {name!r}: look for it with data.search.")
-        choices = "; ".join(
-            f"{t} is {i!r}" for i, t in zip(found["item"], found["title"], strict=True)
+        stars = (
+            self._stars(list(liked.values())) if isinstance(liked, Mapping) else [5.0] * len(names)
         )
-        raise InputError(
-            f"Several titles match {name!r}: give the whole title or the id ({choices})."
-        )
+        return tuple(sorted(dict(zip(map(self.data.find, names), stars, strict=True)).items()))
 
-    @cached_property
-    def _titles(self) -> pd.DataFrame:
-        whole = pd.Series([title.casefold() for title in self.data.items["title"].tolist()])
-        return pd.concat([whole, whole.str.replace(r" \(\d{4}\)$", "", regex=True)], axis=1)
+    def lists(self, person: Person, genes: np.ndarray, n: int = 10) -> np.ndarray:
+        """Hybrid × place: one person's top n among their candidates, under each row of genes."""
+        candidates = self._scored(person)[1]
+        lists = self.ranker.lists(candidates, genes, n)[:, 0]
+        if (silent := self._silent(person, genes)).any():
+            lists[silent] = self.ranker.lists(self._by_popularity(candidates), genes[silent], n)[
+                :, 0
+            ]
+        return lists
+
+    def long_list(self, person: Person, genes: np.ndarray, n: int) -> np.ndarray:
+        """One person's top n, of any length, under one hybrid."""
+        if n <= self.ranker.length:
+            items = self.lists(person, genes[None], n)[0]
+        else:
+            catalogue = self._scored(person)[0]
+            if self._silent(person, genes):
+                catalogue = self._by_popularity(catalogue)
+            items = self.ranker.long_lists(catalogue, genes, n)[0]
+        return items[items >= 0]
+
+    def unranked(self, person: Person, genes: np.ndarray, n: int) -> np.ndarray:
+        """The items of `long_list`, and more, in the order that they had before re-ranking."""
+        if genes[-1] == 0:
+            return self.long_list(person, genes, n)
+        shortlist = self.lists(person, np.append(genes[:-1], 0)[None], SHORTLIST)[0]
+        return pd.unique(np.append(shortlist[shortlist >= 0], self.long_list(person, genes, n)))
+
+    def z_scores(self, person: Person, items: np.ndarray) -> np.ndarray:
+        """Item × constituent. Times the weights, these are the constituents' contributions."""
+        return self._scored(person)[0].scores[0][:, np.argsort(self.ranker.order)[items]].T
+
+    def all_lists(self, genes: np.ndarray, n: int) -> np.ndarray:
+        """User × place, under one hybrid."""
+
+        def some(batch: slice) -> np.ndarray:
+            users = self.everyone.users(np.arange(batch.start, batch.stop))
+            lists = self.ranker.long_lists(
+                self.ranker.catalogue(users, n > self.ranker.length), genes, n
+            )
+            bar.update(len(users))
+            return lists
+
+        total = len(self.data.users)
+        with threadpool_limits(1, "blas"), progress("Recommending", total, self.quiet) as bar:
+            return np.concatenate(on_all_cores(some, chunks(total, self.ranker.batch)))
+
+    def _score(self, person: Person) -> tuple[Candidates, Candidates]:
+        if isinstance(person, int):
+            users = self.everyone.users([person])
+        else:
+            items, stars = zip(*person, strict=True)
+            row = (
+                np.array(stars, np.float32),
+                np.array(items, np.int32),
+                np.array([0, len(items)], np.int32),
+            )
+            users = Users(sparse.csr_array(row, (1, len(self.data.items))))
+        catalogue = self.ranker.catalogue(users, whole=True)
+        return catalogue, self.ranker.candidates(catalogue)
+
+    def _silent(self, person: Person, genes: np.ndarray) -> np.ndarray:
+        """Which hybrids have no opinion about a visitor, where ties go by a random order."""
+        opinions = self._scored(person)[1].scores[0].any(axis=1)
+        at_random = not self.ranker.popular_when_new and not isinstance(person, int)
+        return ~((genes[..., :-1] != 0) @ opinions) & at_random
+
+    def _by_popularity(self, candidates: Candidates) -> Candidates:
+        return candidates.at(np.argsort(-self.everyone.raters[candidates.items], kind="stable"))
+
+    def _stars(self, ratings: list) -> list[float]:
+        """A visitor's ratings are on the data's own scale, or from 0 to 5 if it has no ratings."""
+        rated = self.data.feedback == "ratings"
+        scale = self.data.values if rated else np.array([0.0, 5.0])
+        low, high = min(0, scale.min()), scale.max()
+        if not all(isinstance(r, Real) and low <= float(r) <= high for r in ratings):
+            raise InputError(f"The ratings in liked must be numbers from {low:g} to {high:g}.")
+        return to_stars("ratings", np.empty(0), np.array(ratings, float), scale).tolist()

@@ -60,7 +60,7 @@ def _with_flags(message: str) -> str:
 def _run(args: argparse.Namespace) -> None:
     import pandas as pd
 
-    from hybridlib.files import require_writable, to_csv, write_files
+    from hybridlib.output import require_writable, to_csv, write_files
     from hybridlib.settings import SearchSettings
 
     def given(*names: str) -> dict[str, Any]:

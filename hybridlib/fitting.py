@@ -1,85 +1,139 @@
-"""Train the constituents on both splits and score the cases."""
+"""Trains the constituents on both splits, and sets up the ranking for each."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hybridlib.blending.arena import Arena, score_cases
-from hybridlib.distances import item_distances
+from hybridlib.blending.distances import item_vectors, tell_apart, with_table
+from hybridlib.blending.ranker import Ranker
+from hybridlib.data.dataset import Dataset
 from hybridlib.errors import InputError
-from hybridlib.machine import on_all_cores, progress, require_memory
-from hybridlib.protocol import Split, candidate_count
-from hybridlib.recommenders import BUILT_IN, Recommender, Scorer, Training, Unsuitable
+from hybridlib.holdout import holdout_kind
+from hybridlib.imported import read_scores
+from hybridlib.protocol import Split, random_order
+from hybridlib.recommenders import BUILT_IN, TIME_AWARE, Scorer, Unsuitable, plugins
 from hybridlib.recommenders.ease import LARGEST_INVERSE
+from hybridlib.recommenders.interface import shuffle_keys
+from hybridlib.runtime import on_all_cores, progress, require_memory
 from hybridlib.settings import Settings
 
+LARGEST_TABLE = 8000  # distinct item vectors whose distances are kept: 0.26 GB
+MIN_RATERS = 5
 
-def fit_arenas(
-    splits: Mapping[str, Split], settings: Settings, own: Mapping[str, Recommender], quiet: bool
-) -> tuple[dict[str, Arena], list[str]]:
-    """An arena for each split, and notes on what was left out or adjusted."""
+
+def settled(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
+    """The settings with the constituents and the distance chosen for this data, and notes on it."""
+    notes, attributes = [], {"IAKNN": data.item_attributes, "UAKNN": data.user_attributes}
+    flat = [name for name, a in attributes.items() if a is not None and not tell_apart(a)]
+    if settings.constituents == "auto":
+        timed = holdout_kind(settings.holdout) in ("time", "dates")
+        names = [
+            name for name in BUILT_IN if name not in flat and (timed or name not in TIME_AWARE)
+        ]
+        settings = replace(settings, constituents=names)
+        notes = [
+            f"{name} is left out, because its attributes are the same for all." for name in flat
+        ]
     for name in settings.constituents:
         if name not in BUILT_IN:
             raise InputError(
                 f"There is no built-in constituent {name!r}: use {', '.join(BUILT_IN)}, or pass "
                 "your own in recommenders."
             )
-    built_in = {name: BUILT_IN[name] for name in settings.constituents}
-    names = [*built_in, *own]
+    if isinstance(settings.distance, str) and settings.distance == "auto":
+        useful = tell_apart(data.item_attributes)
+        settings = replace(settings, distance="attributes" if useful else "audience")
+    return settings, notes
+
+
+def fit(
+    data: Dataset, splits: Mapping[str, Split], settings: Settings, own: Mapping, quiet: bool
+) -> tuple[dict[str, Ranker], list[str]]:
+    """A ranker for each split, and notes on what was left out or adjusted."""
+    names = [*settings.constituents, *own]
+    if twice := set(own) & set(settings.constituents):
+        raise InputError(
+            f"{twice.pop()!r} cannot name your recommender: a built-in one has that name."
+        )
     _check_size(splits, settings, len(names))
     left_out: dict[str, str] = {}
-    trains = [split.train for split in splits.values()]
+
+    def scorer(name: str, split: Split) -> Scorer:
+        if name not in own:
+            return BUILT_IN[name](split.train)
+        if callable(own[name]):
+            return plugins.isolated(name, own[name], split.train)
+        return plugins.from_table(
+            read_scores(name, own[name][split.name], data, split), split.train
+        )
+
+    def train(some: Any, split: Split) -> dict[str, Scorer]:
+        scorers = {}
+        for name in some:
+            try:
+                scorers[name] = scorer(name, split)
+            except Unsuitable as reason:
+                left_out[name] = f"{name} is left out, because {reason}."
+            bar.update()
+        return scorers
 
     # Each job gets one thread for its linear algebra, whose rounding would otherwise depend on the
     # number of cores. The cores are kept busy with whole jobs instead.
-    with threadpool_limits(1, "blas"):
-        with progress("Training", len(names) * len(trains), quiet) as bar:
-
-            def fit(recommenders: Mapping[str, Recommender], train: Training) -> dict[str, Scorer]:
-                scorers = {}
-                for name, recommender in recommenders.items():
-                    try:
-                        scorers[name] = _checked(name, recommender(train))
-                    except Unsuitable as reason:
-                        left_out[name] = f"{name} is left out, because {reason}."
-                    bar.update()
-                return scorers
-
-            own_scorers = [fit(own, train) for train in trains]  # may not be safe in threads
-            fitted = on_all_cores(
-                lambda train: (fit(built_in, train), item_distances(train, settings.distance)),
-                trains,
-            )
-
-        kept = [name for name in names if name not in left_out]
-        if not kept:
-            raise InputError("No constituent can work on this data: name others in constituents.")
-        arenas = {}
-        with progress("Scoring", sum(len(split.users) for split in splits.values()), quiet) as bar:
-            for i, (label, split) in enumerate(splits.items()):
-                scorers = {name: (fitted[i][0] | own_scorers[i])[name] for name in kept}
-                rng = np.random.default_rng([split.train.seed, 1 + i])
-                cases = score_cases(split, scorers, settings.negatives, rng, bar)
-                arenas[label] = Arena(split, scorers, fitted[i][1], cases)
-    return arenas, [left_out[name] for name in names if name in left_out] + trains[0].notes
-
-
-def _checked(name: str, scorer: Scorer) -> Scorer:
-    if not callable(scorer):
-        raise InputError(
-            f"{name} returned a {type(scorer).__name__} from training: return a function that "
-            "takes users and gives their scores."
+    with threadpool_limits(1, "blas"), progress("Training", 2 * len(names), quiet) as bar:
+        plugged_in = [train(own, split) for split in splits.values()]  # may not be safe in threads
+        rankers = on_all_cores(
+            lambda split: _ranker(train(settings.constituents, split), data, split, settings),
+            splits.values(),
         )
-    return scorer
+    kept = [name for name in names if name not in left_out]
+    if not kept:
+        raise InputError("No constituent can work on this data: name others in constituents.")
+    fitted = {}
+    for split, ranker, extra in zip(splits, rankers, plugged_in, strict=True):
+        scorers = {name: {**ranker.scorers, **extra}[name] for name in kept}
+        # Each constituent's own list must fit among the candidates.
+        fitted[split] = replace(ranker, scorers=scorers, width=max(ranker.width, 20 * len(kept)))
+    notes = [left_out[name] for name in names if name in left_out]
+    return fitted, notes + splits["validation"].train.notes
+
+
+def _ranker(scorers: dict[str, Scorer], data: Dataset, split: Split, settings: Settings) -> Ranker:
+    train, size = split.train, len(data.items)
+    popular = np.lexsort((shuffle_keys(np.arange(size), train.seed), -train.raters)).astype(
+        np.int32
+    )
+    vectors = item_vectors(data, train, settings.distance, popular)
+    profiles = np.maximum.accumulate(vectors.profile[popular]) + 1  # among the first so many items
+    if settings.sampled:  # no item is favoured, and none is cut
+        order = random_order(size, np.random.default_rng([train.seed, 3])).astype(np.int32)
+        vectors = with_table(vectors, profiles[-1] * (profiles[-1] <= 1.5 * LARGEST_TABLE))
+        return Ranker(scorers, vectors, order, size, size, split.length, False)
+
+    raters = train.raters[popular]
+    if settings.min_raters == "auto":  # lower where rare items hold over a third of the ratings
+        least = min(MIN_RATERS, raters[np.searchsorted(np.cumsum(raters), 2 / 3 * raters.sum())])
+        eligible = np.count_nonzero((raters >= least) & (profiles <= LARGEST_TABLE))
+        if eligible < np.count_nonzero(raters >= least):
+            train.notes.append(
+                f"Lists draw on the {eligible:,} most rated items, whose distances fit in a table. "
+                "min_raters lifts that limit, at a cost in speed."
+            )
+    else:
+        eligible = np.count_nonzero(raters >= settings.min_raters)
+    width = size if settings.candidates == "all" else settings.candidates
+    vectors = with_table(vectors, min(profiles[max(eligible, 1) - 1], LARGEST_TABLE))
+    return Ranker(scorers, vectors, popular, int(eligible), width, split.length, True)
 
 
 def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: int) -> None:
-    candidates = sum(len(s.users) * candidate_count(s, settings.negatives) for s in splits.values())
-    train = splits["test"].train
-    models = 60 * train.stars.nnz + 8 * min(*train.stars.shape, LARGEST_INVERSE) ** 2
-    factors = 4000 * sum(train.stars.shape)
+    most = np.inf if settings.sampled or settings.candidates == "all" else settings.candidates
+    candidates = sum(len(s.users) * min(s.choices.max(), most) for s in splits.values())
+    stars = splits["test"].train.stars
+    models = 60 * stars.nnz + 8 * min(*stars.shape, LARGEST_INVERSE) ** 2 + 4000 * sum(stars.shape)
+    fix = "probe, or negatives" if settings.sampled else "max_users, or candidates"
     require_memory(
-        candidates * (4.5 * constituents + 16) + models + factors,
-        f"lower probe, or negatives (now {settings.negatives!r})",
+        candidates * (4 * constituents + 8) + models, f"load fewer ratings, or lower {fix}"
     )

@@ -1,104 +1,125 @@
-"""The hybrids that nothing dominates, and the rules that choose among them."""
+"""The hybrids that nothing dominates, and the rules that choose among them. See lesson 5."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from os import PathLike
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
+from hybridlib import storage
 from hybridlib.errors import InputError
-from hybridlib.hybrid import Hybrid
-from hybridlib.metrics import OBJECTIVES
-from hybridlib.personal import Policy
+from hybridlib.evaluation import HYBRIDS_AT_ONCE, Evaluation
+from hybridlib.hybrid import Hybrid, Policy
+from hybridlib.output import write_files
 from hybridlib.protocol import SPLITS
-from hybridlib.settings import FILM_PICKS, MUSIC_PICKS, SearchSettings
+from hybridlib.runtime import chunks
+from hybridlib.settings import PAPER_OBJECTIVES, PICKS, SearchSettings, is_whole
 
-if TYPE_CHECKING:
-    from hybridlib.study import Study
-
-HISTORY_COLUMNS = ["first", "last", *OBJECTIVES]
+LUCK = 1.645  # standard errors: the one-sided 95% bound
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frontier:
-    """Every non-dominated hybrid that a search found, most accurate first."""
+    """Every non-dominated hybrid that a search found, with the best in the first objective first."""
 
-    study: "Study"
+    evaluation: Evaluation
     search: SearchSettings  # its `generations` are those that were finished
     genes: np.ndarray  # hybrid × (a weight for each constituent, then the re-ranking strength)
-    validation: np.ndarray  # hybrid × (accuracy, novelty, diversity)
+    validation: np.ndarray  # hybrid × objective
     history: pd.DataFrame  # all that were ever on it: first and last generation, and objectives
     evaluations: int
+    notes: tuple[str, ...] = ()
+
+    @property
+    def study(self) -> Any:
+        return self.evaluation.study
 
     def __len__(self) -> int:
         return len(self.genes)
 
-    def __getitem__(self, index: int) -> Hybrid:
+    @overload
+    def __getitem__(self, index: int) -> Hybrid: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hybrid]: ...
+    def __getitem__(self, index: int | slice) -> Hybrid | list[Hybrid]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        if not is_whole(index, -(2**63)):
+            raise InputError(
+                f"Ask for a hybrid by its row number or a slice, not by {index!r:.40}."
+            )
         *weights, rerank = self.genes[index].tolist()
-        names = self.study.constituents
-        weighted = dict(zip(names, weights, strict=True))
-        return Hybrid(self.study, weighted, rerank, index=int(index) % len(self))
+        weighted = dict(zip(self.evaluation.constituents, weights, strict=True))
+        return Hybrid(self.evaluation, weighted, rerank, index=int(index) % len(self))
 
     @cached_property
     def test(self) -> np.ndarray:
         """The objectives on the test split. They play no part in any selection."""
-        return self.study.objectives(self.genes, "test")
+        return self.evaluation.measure(self.genes, "test")
 
     @cached_property
     def scaled(self) -> np.ndarray:
         """The validation objectives, from 0 (the frontier's worst) to 1 (its best)."""
-        spread = np.ptp(self.validation, axis=0)
-        return 1 - (self.validation.max(axis=0) - self.validation) / np.where(spread > 0, spread, 1)
+        points = self.validation * self.evaluation.signs
+        spread = np.ptp(points, axis=0)
+        return 1 - (points.max(axis=0) - points) / np.where(spread > 0, spread, 1)
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each hybrid: its genes, and its unscaled objectives on both splits."""
-        figures = [f"{split}_{objective}" for split in SPLITS for objective in OBJECTIVES]
-        columns = [*self.study.constituents, "rerank", *figures]
+        figures = [f"{split}_{name}" for split in SPLITS for name in self.evaluation.objectives]
+        columns = [*self.evaluation.constituents, "rerank", *figures]
         table = pd.DataFrame(np.hstack([self.genes, self.validation, self.test]), columns=columns)
         return table if self.search.rerank else table.drop(columns="rerank")
 
     def select(
         self,
-        accuracy: float = 0,
-        novelty: float = 0,
-        diversity: float = 0,
-        *,
+        *priorities: float,
         rule: str = "mean",
         max_recall_loss: float | None = None,
-        min_accuracy: float | None = None,
-        min_novelty: float | None = None,
-        min_diversity: float | None = None,
+        **named: Any,
     ) -> Hybrid:
         """The hybrid that best serves these priorities on validation. All zeros mean all equal.
 
-        The "mean" rule is the paper's equation 3. The "chebyshev" rule makes the worst weighted
-        shortfall as small as it can, and so reaches hybrids that no weighted mean does.
-        `max_recall_loss=0.02` allows 2% less recall than the most accurate constituent has.
+        Give the priorities by name, as in `select(accuracy=0.7, novelty=0.3)`, or in order.
+        rule: "mean" is the paper's equation 3. "chebyshev" makes the worst weighted shortfall as
+            small as it can, and so reaches hybrids that no weighted mean does.
+        max_recall_loss: 0.02 allows 2% less recall than the most accurate constituent has, with a
+            margin for luck, so that the limit holds on new data too.
+        min_NAME, max_NAME: limits on an objective's validation figure, as in `min_novelty=0.9`.
         """
-        priorities = normalised_priorities(accuracy, novelty, diversity)
+        names = list(self.evaluation.objectives)
+        limits = {key: named.pop(key) for key in list(named) if key not in names}
+        weights = _normalised(names, priorities, named)
         if rule == "mean":
-            merit = self.scaled @ priorities
+            merit = self.scaled @ weights
         elif rule == "chebyshev":
-            shortfall = (1 - self.scaled.T) * priorities[:, None]
+            shortfall = (1 - self.scaled.T) * weights[:, None]
             merit = -shortfall.max(axis=0) - 1e-6 * shortfall.sum(axis=0)
         else:
             raise InputError(f'There is no rule {rule!r}: use "mean" or "chebyshev".')
-        allowed = self._allowed(max_recall_loss, min_accuracy, min_novelty, min_diversity)
+        allowed = self._allowed(limits | {"max_recall_loss": max_recall_loss})
         chosen = self[int(np.argmax(np.where(allowed, merit, -np.inf)))]
-        return replace(chosen, priorities=tuple(priorities.tolist()))
+        return replace(chosen, priorities=tuple(weights.tolist()))
 
     @property
-    def named_priorities(self) -> dict[str, tuple[float, float, float]]:
-        """The priority vectors of the paper's picks."""
-        return dict(MUSIC_PICKS if self.study.settings.picks == "music" else FILM_PICKS)
+    def named_priorities(self) -> dict[str, tuple[float, ...]]:
+        """The priority vectors of the paper's picks, or one that favours each other objective."""
+        names = list(self.evaluation.objectives)
+        if set(names) == set(PAPER_OBJECTIVES):
+            order = [PAPER_OBJECTIVES.index(name) for name in names]
+            picks = PICKS[self.evaluation.settings.picks]
+            return {pick: tuple(vector[k] for k in order) for pick, vector in picks.items()}
+        rest = 0.3 / (len(names) - 1)
+        leaders = {f"PO-{a}": tuple(0.7 if a == b else rest for b in names) for a in names}
+        return {"PO-mean": (1 / len(names),) * len(names), **leaders}
 
     def picks(self) -> list[Hybrid]:
-        """The paper's picks: PO-mean, PO-acc and the others."""
+        """PO-mean, PO-acc and the others."""
         return [replace(self.select(*q), name=name) for name, q in self.named_priorities.items()]
 
     def personalise(
@@ -108,69 +129,111 @@ class Frontier:
         veteran_from: int | None = None,
     ) -> Policy:
         """Serve users with few ratings one hybrid (PO-acc), and the rest another (PO-nov)."""
-        picks = {pick.name: pick for pick in self.picks()}
+        picks = self.picks()
+        novel = next((pick for pick in picks if pick.name.startswith("PO-nov")), picks[2])
         if veteran_from is None:
-            veteran_from = int(self.study.activity.median()) + 1
-        return Policy(newcomers or picks["PO-acc"], veterans or picks["PO-nov"], veteran_from)
+            veteran_from = int(self.evaluation.activity.median()) + 1
+        return Policy(newcomers or picks[1], veterans or novel, veteran_from)
 
     def hypervolume(self, split: str = "validation") -> float:
         """The volume that the frontier dominates, measured from `Study.reference_point`."""
-        self.study.arena(split)
-        return self.study.hypervolume(self.test if split == "test" else self.validation)
+        return self.evaluation.hypervolume(self.points(split))
+
+    def points(self, split: str) -> np.ndarray:
+        """`validation` or `test`, by name."""
+        return self.test if self.evaluation[split].split.name == "test" else self.validation
 
     def at_generation(self, generation: int) -> pd.DataFrame:
         """The frontier's validation objectives as they stood after one generation."""
         then = (self.history["first"] <= generation) & (generation <= self.history["last"])
-        return self.history.loc[then, list(OBJECTIVES)]
+        return self.history.loc[then, list(self.evaluation.objectives)]
 
     def growth(self) -> pd.DataFrame:
         """The frontier's size and validation hypervolume after each generation."""
         fronts = map(self.at_generation, range(self.search.generations + 1))
-        rows = [(len(front), self.study.hypervolume(front.to_numpy())) for front in fronts]
+        rows = [(len(front), self.evaluation.hypervolume(front)) for front in fronts]
         return pd.DataFrame(rows, columns=["hybrids", "hypervolume"]).rename_axis("generation")
+
+    def to_json(self) -> str:
+        """The text that `save` writes."""
+        arrays = self.genes, self.validation, self.history
+        return storage.to_json(self.evaluation, self.search, self.evaluations, *arrays)
 
     def save(self, path: str | PathLike) -> None:
         """Write one JSON file, for `hybridlib.load_frontier`."""
-        from hybridlib.storage import save_frontier
+        write_files({Path(path).expanduser(): self.to_json()})
 
-        save_frontier(self, path)
+    @cached_property
+    def _recall_gains(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each hybrid's validation recall less the best constituent's, and its standard error."""
+        scored, recall = self.evaluation["validation"], self.evaluation.recall.function
+        best = Hybrid(self.evaluation, {self.evaluation.best_constituent(): 1.0})
+        theirs, users = recall(scored.lists(best.genes())), scored.split.users
+        firsts, means, errors = np.flatnonzero(np.diff(users, prepend=-1)), [], []
+        for some in chunks(len(self), HYBRIDS_AT_ONCE // 4):
+            gains = recall(scored.lists(self.genes[some])) - theirs
+            means.append(gains.mean(axis=1))
+            by_user = np.add.reduceat(gains - means[-1][:, None], firsts, axis=1)
+            errors.append(np.linalg.norm(by_user, axis=1) / len(users))
+        return np.concatenate(means), np.concatenate(errors)
 
-    def _allowed(self, max_recall_loss: float | None, *least: float | None) -> np.ndarray:
-        limits: Mapping[str, float | None] = {
-            "max_recall_loss": max_recall_loss,
-            **{f"min_{name}": value for name, value in zip(OBJECTIVES, least, strict=True)},
-        }
-        given = {name: value for name, value in limits.items() if value is not None}
-        for name, value in given.items():
-            if not isinstance(value, Real) or not -1 <= value <= 1:
-                raise InputError(f"{name} must be a fraction such as 0.02, not {value!r}.")
-        floors = [value or 0.0 for value in least]
-        if max_recall_loss is not None:
-            floors[0] = max(floors[0], (1 - max_recall_loss) * self.study.best_recall)
-        allowed = np.all([v >= f for v, f in zip(self.validation.T, floors, strict=True)], axis=0)
+    def _allowed(self, limits: dict[str, Any]) -> np.ndarray:
+        names, allowed = list(self.evaluation.objectives), np.ones(len(self), bool)
+        given = {key: value for key, value in limits.items() if value is not None}
+        for key, value in limits.items():
+            if key != "max_recall_loss" and (
+                key[:4] not in ("min_", "max_") or key[4:] not in names
+            ):
+                raise InputError(f"There is no objective for {key}=: use {', '.join(names)}.")
+            if value is None:
+                continue
+            if not isinstance(value, Real) or not np.isfinite(float(value)):
+                raise InputError(f"{key} must be a number such as 0.02, not {value!r}.")
+            if key != "max_recall_loss":
+                figures = self.validation[:, names.index(key[4:])]
+                allowed &= figures >= value if key.startswith("min_") else figures <= value
+            elif not -1 <= float(value) <= 1:
+                raise InputError(f"{key} must be a fraction such as 0.02, not {value!r}.")
+            else:
+                # The search keeps the hybrids that were lucky on validation, so ask for a margin.
+                # If none has it, take the one that comes nearest.
+                (gains, errors), least = self._recall_gains, -value * self.evaluation.recalls.max()
+                allowed &= gains >= least - 1e-12
+                bounds = np.where(allowed, gains - LUCK * errors, -np.inf)
+                allowed &= bounds >= min(least, bounds.max())
         if not allowed.any():
-            asked = " and ".join(f"{name}={value:g}" for name, value in given.items())
-            best = zip(OBJECTIVES, self.validation.max(axis=0), strict=True)
+            asked = " and ".join(f"{key}={value:g}" for key, value in given.items())
+            best = self.validation[self.scaled.argmax(axis=0), range(len(names))]
+            reached = ", ".join(
+                f"{name} {value:.3f}" for name, value in zip(names, best, strict=True)
+            )
             raise InputError(
-                f"No hybrid on the frontier meets {asked}: ask for less (at best it reaches "
-                f"{', '.join(f'{name} {value:.3f}' for name, value in best)})."
+                f"No hybrid on the frontier meets {asked}: ask for less (at best it reaches {reached})."
             )
         return allowed
 
     def __repr__(self) -> str:
+        generations = f" in {self.search.generations} generations" * (self.search.generations > 0)
         lines = [
-            f"A frontier of {len(self):,} hybrids on {self.study.data.name}, from "
-            f"{self.evaluations:,} tried in {self.search.generations} generations. On validation:"
+            f"A frontier of {len(self):,} hybrids on {self.evaluation.data.name}, from "
+            f"{self.evaluations:,} tried{generations}. On validation:"
         ]
-        for label, values in zip(self.study.labels.values(), self.validation.T, strict=True):
-            lines.append(f"{label}: {values.min():.3f} to {values.max():.3f}")
-        return "\n  ".join(lines)
+        for each, values in zip(
+            self.evaluation.objectives.values(), self.validation.T, strict=True
+        ):
+            lines.append(f"{each.label}: {values.min():.3f} to {values.max():.3f}")
+        return "\n  ".join([*lines, *self.notes])
 
 
-def normalised_priorities(accuracy: float, novelty: float, diversity: float) -> np.ndarray:
+def _normalised(names: list[str], in_order: tuple, by_name: dict[str, Any]) -> np.ndarray:
     """Priorities that sum to 1."""
-    for name, value in zip(OBJECTIVES, (accuracy, novelty, diversity), strict=True):
-        if not isinstance(value, Real) or not 0 <= value < np.inf:
+    if len(in_order) > len(names) or set(names[: len(in_order)]) & set(by_name):
+        raise InputError(f"Give one priority for each objective: {', '.join(names)}.")
+    given = dict.fromkeys(names, 0) | dict(zip(names, in_order, strict=False)) | by_name
+    for name, value in given.items():
+        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
             raise InputError(f"The {name} priority must be a number from 0 up, not {value!r}.")
-    priorities = np.array([accuracy, novelty, diversity], float)
-    return priorities / priorities.sum() if priorities.any() else np.full(3, 1 / 3)
+    priorities = np.array(list(given.values()), float)
+    return (
+        priorities / priorities.sum() if priorities.any() else np.full(len(names), 1 / len(names))
+    )

@@ -1,67 +1,84 @@
-"""One hybrid: a weight for each constituent, and the lists that follow from them."""
+"""One hybrid: a weight for each constituent, and the lists that follow from them (lesson 5)."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridlib.blending.cases import batch_size
 from hybridlib.errors import InputError
-from hybridlib.machine import chunks, progress
-from hybridlib.metrics import OBJECTIVES
+from hybridlib.evaluation import Evaluation
 from hybridlib.settings import is_whole
-
-if TYPE_CHECKING:
-    from hybridlib.study import Study
+from hybridlib.tables import Tables
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hybrid:
     """Get one from `Frontier.select`, or make one with `Study.hybrid`."""
 
-    study: "Study"
+    evaluation: Evaluation
     weights: Mapping[str, float]
     rerank: float = 0.0  # the strength of the diversity re-ranking, from 0 to 1
     name: str = "Hybrid"
-    priorities: tuple[float, float, float] | None = None  # that selected it
+    priorities: tuple[float, ...] | None = None  # that selected it
     index: int | None = None  # its row in the frontier's table
 
-    def genes(self, study: "Study | None" = None) -> np.ndarray:
+    @property
+    def study(self) -> Any:
+        return self.evaluation.study
+
+    def genes(self, study: Any = None) -> np.ndarray:
         """The weights in the order of a study's constituents, and then `rerank`."""
-        names = (study or self.study).constituents
+        names = (study or self.evaluation).constituents
         for name in self.weights:
             if name not in names:
                 raise InputError(f"The study has no constituent {name!r}: use {', '.join(names)}.")
-        return np.array([*(self.weights.get(name, 0.0) for name in names), self.rerank])
+        return np.array([*(self.weights.get(name, 0.0) for name in names), self.rerank], float)
 
     def objectives(self, split: str = "validation") -> pd.Series:
-        """Accuracy (recall@10), novelty (EPC@20) and diversity (EILD@20)."""
-        values = self.study.arena(split).objectives(self.genes()[None])[0]
-        return pd.Series(values, list(OBJECTIVES), name=split)
+        """Its figure for each of the study's objectives."""
+        values = self.evaluation.measure(self.genes()[None], split)[0]
+        return pd.Series(values, list(self.evaluation.objectives), name=split)
 
-    def recommend(
-        self, user: Hashable = None, n: int = 10, *, liked: Iterable[Hashable] | None = None
-    ) -> pd.DataFrame:
-        """The top n unrated items for a user, or for a visitor who `liked` some titles or ids."""
-        if (user is None) == (liked is None):
-            raise InputError("Pass either a user's id, or liked=[some titles] for a visitor.")
-        audience = self.study.audience
-        cases = audience.user(user) if liked is None else audience.visitor(liked)
-        items = self.study.test.lists(cases, self.genes(), self._length(n))[0]
-        table = self.study.data.describe_items(items[items >= 0])
+    def recommend(self, user: Hashable = None, n: int = 10, *, liked: Any = None) -> pd.DataFrame:
+        """The top n unrated items for a user, or for a visitor.
+
+        `liked` is the visitor's favourite titles or ids, or a dict of titles and ratings.
+        """
+        audience = self.evaluation.audience
+        items = audience.long_list(audience.person(user, liked), self.genes(), self._length(n))
+        table = self.evaluation.data.describe_items(items)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
+
+    def explain(self, user: Hashable = None, n: int = 10, *, liked: Any = None) -> pd.DataFrame:
+        """The list of `recommend`, with each constituent's contribution: weight × z-score.
+
+        These add up to `score`. `moved` is the number of places that re-ranking lifted the title.
+        """
+        audience, genes, table = (
+            self.evaluation.audience,
+            self.genes(),
+            self.recommend(user, n, liked=liked),
+        )
+        person, items = (
+            audience.person(user, liked),
+            self.evaluation.data.item_ids.rows(table["item"]),
+        )
+        parts = np.where(genes[:-1] != 0, audience.z_scores(person, items) * genes[:-1], 0)
+        contributions = pd.DataFrame(parts, table.index, list(self.evaluation.constituents))
+        before = pd.Index(audience.unranked(person, genes, len(items))).get_indexer(items)
+        totals = {"score": parts.sum(axis=1), "moved": before - np.arange(len(items))}
+        return pd.concat(
+            [table[["item", "title"]], contributions, pd.DataFrame(totals, table.index)], axis=1
+        )
 
     def recommend_all(self, n: int = 10) -> pd.DataFrame:
         """Every user's top n, in one table with the columns user, rank, item and title."""
-        data, arena, n = self.study.data, self.study.test, self._length(n)
-        lists = np.empty((len(data.users), n), np.int32)
-        with progress("Recommending", len(lists), self.study.quiet) as bar:
-            for batch in chunks(len(lists), batch_size(len(data.items))):
-                users = self.study.audience.everyone.users(np.arange(batch.start, batch.stop))
-                lists[batch] = arena.lists(arena.catalogue(users), self.genes(), n)
-                bar.update(len(users))
+        data, lists = (
+            self.evaluation.data,
+            self.evaluation.audience.all_lists(self.genes(), self._length(n)),
+        )
         rows, places = np.nonzero(lists >= 0)
         titles = data.items["title"].iloc[lists[rows, places]]
         columns = {"user": data.users.index[rows], "rank": places + 1, "item": titles.index}
@@ -70,11 +87,47 @@ class Hybrid:
     def _length(self, n: int) -> int:
         if not is_whole(n, 1):
             raise InputError(f"n must be a whole number from 1 up, not {n!r}.")
-        return min(n, len(self.study.data.items))
+        return min(int(n), len(self.evaluation.data.items))
 
     def __repr__(self) -> str:
         heaviest = sorted(self.weights.items(), key=lambda pair: -abs(pair[1]))
         blend = " ".join(f"{weight:+.2f} {name}" for name, weight in heaviest if weight)
-        return f"{self.name}: {blend}" + (
-            f", re-ranked at {self.rerank:.2f}" if self.rerank else ""
-        )
+        return f"{self.name}: {blend}" + f", re-ranked at {self.rerank:.2f}" * (self.rerank > 0)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One hybrid for newcomers, and another for users with `veteran_from` ratings or more."""
+
+    newcomers: Hybrid
+    veterans: Hybrid
+    veteran_from: int
+
+    def hybrid_for(self, user: Hashable) -> Hybrid:
+        evaluation = self.newcomers.evaluation
+        ratings = evaluation.activity.iloc[evaluation.data.user_ids.row(user)]
+        return self.veterans if ratings >= self.veteran_from else self.newcomers
+
+    def recommend(self, user: Hashable, n: int = 10) -> pd.DataFrame:
+        return self.hybrid_for(user).recommend(user, n)
+
+    def report(self, split: str = "test") -> pd.DataFrame:
+        """Each group's size, and its results with 95% intervals under both hybrids."""
+        evaluation = self.newcomers.evaluation
+        veteran = evaluation.activity >= self.veteran_from
+        if veteran.all() or not veteran.any():
+            raise InputError(
+                f"One group is empty: choose veteran_from above {evaluation.activity.min()} and up "
+                f"to {evaluation.activity.max()}."
+            )
+        hybrids = {
+            "newcomers' hybrid": self.newcomers.genes(),
+            "veterans' hybrid": self.veterans.genes(evaluation),
+        }
+        tables = {}
+        for group, members in ("newcomers", ~veteran), ("veterans", veteran):
+            tables[group] = Tables(evaluation).intervals(
+                hybrids, None, split, veteran.index[members]
+            )
+            tables[group].insert(0, "group size", members.sum())
+        return pd.concat(tables, names=["group"])

@@ -1,6 +1,11 @@
-"""The evaluation protocol: two probes, their relevant items, and negatives to rank them among."""
+"""The protocol decides who gets a list, and which items count as hits. See lessons 1 and 6.
 
-from dataclasses import dataclass
+By default each user gets one list, and all their relevant held-out items count. The paper has a
+list for each relevant held-out item, which is ranked among unrated negatives.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -8,110 +13,165 @@ from scipy import sparse
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import relevance_threshold, to_stars
 from hybridlib.errors import InputError
-from hybridlib.recommenders import Training
+from hybridlib.holdout import TEST, assign_roles, holdout_kind, probe_share
+from hybridlib.recommenders.interface import Training, shuffle_keys
 from hybridlib.settings import Settings
 
 SPLITS = ("validation", "test")
-PAPER_PROBE, LARGEST_PROBE = 0.014, 0.1
-WANTED_CASES, FEWEST_CASES = 1500, 10
+FEWEST_RELEVANT = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """What one split trains on, and its cases: a user and a held-out item that is relevant."""
+    """What one split trains on, and its cases. A case is a user who gets a list."""
 
+    name: str
     train: Training
+    trained_on: np.ndarray  # true for those of `data.ratings` that are in `train`
     probe: np.ndarray  # positions in `data.ratings` of all that is held out, relevant or not
-    rated: sparse.csr_array  # training and probe together: never used as negatives
+    rated: Training  # training and probe together
     users: np.ndarray  # of each case, in ascending order
-    targets: np.ndarray
+    relevant: sparse.csr_array  # case × item
+    negatives: int | str | None
+    cutoff: int = 10  # accuracy looks at this many places
 
+    @property
+    def length(self) -> int:
+        """The number of places in a list."""
+        return 2 * self.cutoff
 
-def probe_share(data: Dataset, settings: Settings) -> float:
-    """The paper's 1.4%, or more where that would give too few cases to search on."""
-    if settings.probe != "auto":
-        return settings.probe
-    relevant = int(np.sum(data.stars >= relevance_threshold(data.feedback, data.stars)))
-    wanted = np.ceil(100 * WANTED_CASES / max(relevant, 1)) / 100
-    return (
-        PAPER_PROBE if relevant * PAPER_PROBE >= WANTED_CASES else min(float(wanted), LARGEST_PROBE)
-    )
+    @cached_property
+    def choices(self) -> np.ndarray:
+        """How many items could be in each case's list."""
+        size = self.train.stars.shape[1]
+        if self.negatives is None:
+            return size - np.diff(self.train.stars.indptr)[self.users]
+        unrated = size - np.diff(self.rated.stars.indptr)[self.users]
+        return 1 + (unrated if self.negatives == "all" else np.minimum(unrated, self.negatives))
+
+    def chance(self, n: int) -> float:
+        """The recall@n of guessing."""
+        return float(np.mean(np.minimum(n / self.choices, 1)))
 
 
 def make_splits(data: Dataset, settings: Settings, seed: int) -> dict[str, Split]:
-    """Hold out a test probe, and then a validation probe from what remains.
+    """Validation trains on neither probe, and the test on all but its own.
 
     Nothing about validation depends on the test probe, not even the rating scale, unless the
     settings ask for the paper's mapping of counts before the split.
     """
     (users, items), values = data.pairs, data.values
-    share = probe_share(data, settings)
-    shuffled = np.random.default_rng([seed, 0]).permutation(len(values))
-    n_test = round(share * len(values))
-    n_validation = round(share * (len(values) - n_test))
-    role = np.zeros(len(values), np.int8)  # 0 for training, 1 for validation, 2 for test
-    role[shuffled[:n_test]] = 2
-    role[shuffled[n_test : n_test + n_validation]] = 1
-    scale = values[role < 2]
+    roles = assign_roles(data, settings, seed)
+    scale = values[roles < TEST]
 
     def stars(rows: np.ndarray) -> np.ndarray:
         if data.feedback == "counts" and settings.map_counts == "before":
             return data.stars[rows]
         return to_stars(data.feedback, users[rows], values[rows], scale)
 
-    rows = [np.flatnonzero(role <= level) for level in range(3)]
+    rows = [np.flatnonzero(roles <= role) for role in range(3)]
     mapped = [stars(part) for part in rows]
-    matrices = [star_matrix(data, *both) for both in zip(rows, mapped, strict=True)]
-    threshold = relevance_threshold(data.feedback, mapped[1])
+    known = [_training(data, *both, seed) for both in zip(rows, mapped, strict=True)]
+    threshold = relevance_threshold(data.feedback, mapped[1], settings.sampled)
     splits = {}
-    for level, name in enumerate(SPLITS, start=1):
-        held_out = role[rows[level]] == level
-        cases = rows[level][held_out & (mapped[level] >= threshold)]
-        if len(cases) < FEWEST_CASES:
-            raise InputError(
-                f"There is too little data to evaluate, with {len(cases)} relevant items in the "
-                f"{name} probe where {FEWEST_CASES} are needed: add data, or raise probe from "
-                f"{share:g} towards 0.5."
-            )
-        train = Training(
-            matrices[level - 1],
-            data.item_attributes,
-            data.user_attributes,
-            seed,
-            data.users.index,
-            data.items.index,
+    for role, name in enumerate(SPLITS, start=1):
+        held_out = roles[rows[role]] == role
+        hits = rows[role][held_out & (mapped[role] >= threshold)]
+        if len(hits) < FEWEST_RELEVANT:
+            raise _too_few(data, settings, name, len(hits), np.sum(mapped[2] >= threshold))
+        if settings.sampled:
+            owners, sizes = users[hits], np.ones(len(hits), int)
+        else:
+            some = np.unique(users[hits])
+            some = some[np.argsort(shuffle_keys(some, seed + 1))[: settings.max_users]]
+            hits = hits[np.isin(users[hits], some)]
+            owners, sizes = np.unique(users[hits], return_counts=True)
+        pairs = np.ones(len(hits), bool), items[hits], np.cumsum([0, *sizes]).astype(np.int32)
+        relevant = sparse.csr_array(pairs, (len(owners), len(data.items)))
+        train, rated, probe = known[role - 1], known[role], rows[role][held_out]
+        splits[name] = Split(
+            name, train, roles < role, probe, rated, owners, relevant, settings.negatives
         )
-        probe = rows[level][held_out]
-        splits[name] = Split(train, probe, matrices[level], users[cases], items[cases])
-    return splits
+    cutoff = _cutoff(splits, data) if settings.cutoff == "auto" else int(settings.cutoff)
+    return {name: replace(split, cutoff=cutoff) for name, split in splits.items()}
 
 
-def star_matrix(data: Dataset, rows: np.ndarray, stars: np.ndarray) -> sparse.csr_array:
-    """Users × items, from these rows of `data.ratings`. A rating of 0 is stored: it was seen."""
+def _training(data: Dataset, rows: np.ndarray, stars: np.ndarray, seed: int) -> Training:
+    """From these rows of `data.ratings`. A rating of 0 is stored: it was seen."""
     users, items = data.pairs
     starts = np.searchsorted(users[rows], np.arange(len(data.users) + 1)).astype(np.int32)
-    shape = (len(data.users), len(data.items))
-    return sparse.csr_array((stars.astype(np.float32), items[rows], starts), shape)
+    where, shape = (items[rows], starts), (len(data.users), len(data.items))
+    return Training(
+        sparse.csr_array((stars.astype(np.float32), *where), shape),
+        data.item_attributes,
+        data.user_attributes,
+        seed,
+        data.users.index,
+        data.items.index,
+        None if data.times is None else sparse.csr_array((data.times[rows], *where), shape),
+    )
 
 
-def candidate_count(split: Split, negatives: int | str) -> int:
-    """The most candidates that any case has: its target and its negatives."""
-    unrated = split.rated.shape[1] - int(np.diff(split.rated.indptr)[split.users].min())
-    return 1 + (unrated if isinstance(negatives, str) else min(negatives, unrated))
+def _cutoff(splits: dict[str, Split], data: Dataset) -> int:
+    """10, or fewer places where the choice is so small that guessing would do well."""
+    for split in splits.values():
+        perfect = np.mean(1 / np.diff(split.relevant.indptr))  # the best recall@1 that there is
+        if split.chance(1) > 0.7 * perfect:
+            fix = "add items that users have not rated"
+            if len(data.ratings) == len(data.users) * len(data.items):
+                fix = (
+                    "every user has a value for every item, so if 0 means no, load the data with "
+                    'feedback="binary", and if a code means "not rated", name it with missing='
+                )
+            raise InputError(
+                f"There is nothing to choose between, with a median of "
+                f"{np.median(split.choices):g} candidates for a list and most of them relevant, so "
+                f"guessing would do as well as any method: {fix}."
+            )
+    return next((n for n in (10, 5, 3, 2) if splits["validation"].chance(n) <= 0.3), 1)
 
 
-def draw_candidates(split: Split, negatives: int | str, rng: np.random.Generator) -> np.ndarray:
-    """A row for each case: its target, then distinct items its user never rated, padded with −1."""
-    wanted = candidate_count(split, negatives) - 1
-    candidates = np.full((len(split.users), 1 + wanted), -1, np.int32)
-    candidates[:, 0] = split.targets
-    starts, items = split.rated.indptr, split.rated.indices
-    for row, user in zip(candidates, split.users, strict=True):
-        rated = items[starts[user] : starts[user + 1]]
-        unrated = split.rated.shape[1] - len(rated)
-        drawn = np.arange(unrated) if unrated <= wanted else rng.choice(unrated, wanted, False)
-        # The n-th unrated item is n plus the number of rated items that come before it.
-        row[1 : 1 + len(drawn)] = drawn + np.searchsorted(
-            rated - np.arange(len(rated)), drawn, side="right"
+def _too_few(data: Dataset, settings: Settings, split: str, found: int, total: int) -> InputError:
+    fix, enough = "add data", 3 * FEWEST_RELEVANT / max(total, 1)
+    if total < 0.05 * len(data.ratings) and data.feedback == "ratings":
+        fix = (
+            f"only {total} of {len(data.ratings):,} ratings are near the top of the scale, so if "
+            'they are counts, load them with feedback="counts"'
         )
-    return candidates
+    elif holdout_kind(settings.holdout) in ("dates", "given"):
+        fix = "choose a holdout with more ratings in that probe"
+    elif probe_share(data, settings) < enough <= 0.4 and len(data.ratings) >= 3 * len(data.users):
+        fix = f"pass probe={np.ceil(100 * enough) / 100:g}"
+    return InputError(
+        f"There is too little data to evaluate, with {found} relevant items in the {split} probe "
+        f"where {FEWEST_RELEVANT} are needed: {fix}."
+    )
+
+
+def draw_unrated(
+    rated: sparse.csr_array, users: np.ndarray, n: int, rng: np.random.Generator
+) -> np.ndarray:
+    """For each of these users, n distinct items that they have not rated, padded with −1."""
+    rows = np.full((len(users), n), -1, np.int32)
+    for row, user in zip(rows, users, strict=True):
+        seen = rated.indices[rated.indptr[user] : rated.indptr[user + 1]]
+        unrated = rated.shape[1] - len(seen)
+        drawn = np.arange(unrated) if unrated <= n else rng.choice(unrated, n, False)
+        # The k-th unrated item is k plus the number of rated items that come before it.
+        row[: len(drawn)] = drawn + np.searchsorted(seen - np.arange(len(seen)), drawn, "right")
+    return rows
+
+
+def sampled_candidates(split: Split) -> np.ndarray:
+    """The paper's candidates: each case's relevant item and its negatives, in a random order."""
+    rng = np.random.default_rng([split.train.seed, 1 + SPLITS.index(split.name)])
+    negatives = draw_unrated(split.rated.stars, split.users, split.choices.max() - 1, rng)
+    items = np.column_stack([split.relevant.indices, negatives]).astype(np.int32)
+    for row in items:
+        row[:] = row[random_order(len(row), rng)]
+    return items
+
+
+def random_order(n: int, rng: np.random.Generator) -> np.ndarray:
+    """A permutation. Saved frontiers depend on how it is drawn, which is in blocks of 16."""
+    return np.argsort(-rng.permutation(n + -n % 16)[:n])

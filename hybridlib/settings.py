@@ -4,72 +4,95 @@ from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any, Literal, TypeVar
 
+import pandas as pd
+
 from hybridlib.data.feedback import Feedback
 from hybridlib.errors import InputError
 
+PAPER_OBJECTIVES = ("accuracy", "novelty", "diversity")
 PAPER_CONSTITUENTS = (
     *("PureSVD50", "PureSVD150", "TopPop", "WRMF"),
     *("WIKNN", "WUKNN", "UAKNN", "IAKNN"),
 )
 
 # Priorities for (accuracy, novelty, diversity), from the paper's section 5.3.
-FILM_PICKS = {
-    "PO-mean": (1 / 3, 1 / 3, 1 / 3),
-    "PO-acc": (0.85, 0.1, 0.05),
-    "PO-acc2": (0.7, 0.3, 0.0),
-    "PO-nov": (0.15, 0.85, 0.0),
-    "PO-div": (0.15, 0.15, 0.7),
-}
-MUSIC_PICKS = {
-    "PO-mean": (1 / 3, 1 / 3, 1 / 3),
-    "PO-acc": (0.7, 0.3, 0.0),
-    "PO-nov": (0.15, 0.85, 0.0),
-    "PO-div": (0.45, 0.05, 0.5),
+PICKS = {
+    "films": {
+        "PO-mean": (1 / 3, 1 / 3, 1 / 3),
+        "PO-acc": (0.85, 0.1, 0.05),
+        "PO-acc2": (0.7, 0.3, 0.0),
+        "PO-nov": (0.15, 0.85, 0.0),
+        "PO-div": (0.15, 0.15, 0.7),
+    },
+    "music": {
+        "PO-mean": (1 / 3, 1 / 3, 1 / 3),
+        "PO-acc": (0.7, 0.3, 0.0),
+        "PO-nov": (0.15, 0.85, 0.0),
+        "PO-div": (0.45, 0.05, 0.5),
+    },
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How methods are trained and measured. Pass any of these to `Study`."""
+    """How methods are trained and measured. `Study` explains each of these."""
 
-    constituents: tuple[str, ...] = (*PAPER_CONSTITUENTS, "EASE", "DampedEASE")
-    probe: float | Literal["auto"] = "auto"  # the share of ratings held out for each split
-    negatives: int | Literal["all"] = 1000
-    distance: Literal["attributes", "audience", "similarity"] = "attributes"
-    map_counts: Literal["after", "before"] = "after"  # the split
-    picks: Literal["films", "music"] = "films"  # the priority vectors of Table 1, or of Table 2
+    holdout: Any = "random"
+    objectives: Any = PAPER_OBJECTIVES
+    constituents: Any = "auto"
+    probe: float | Literal["auto"] = "auto"
+    negatives: int | Literal["all"] | None = None
+    candidates: int | Literal["all"] = 256
+    min_raters: int | Literal["auto"] = "auto"
+    max_users: int = 8000
+    cutoff: int | Literal["auto"] = "auto"
+    distance: Any = "auto"
+    map_counts: Literal["after", "before"] = "after"
+    picks: Literal["films", "music"] = "films"
 
     def __post_init__(self) -> None:
         probe_ok = self.probe == "auto" or _between(self.probe, 1e-6, 0.5)
         _require(self, "probe", probe_ok, '"auto" or a share above 0 and up to 0.5')
-        negatives_ok = self.negatives == "all" or is_whole(self.negatives, 1)
-        _require(self, "negatives", negatives_ok, '"all" or a whole number from 1 up')
-        _one_of(self, "distance", "attributes", "audience", "similarity")
+        _count(self, "negatives", 1, "all", None)
+        _count(self, "candidates", 20, "all")
+        _count(self, "min_raters", 0, "auto")
+        _count(self, "max_users", 10)
+        _one_of(self, "cutoff", "auto", *range(1, 11))
+        if not isinstance(self.distance, pd.DataFrame):
+            _one_of(self, "distance", "auto", "attributes", "audience", "similarity")
         _one_of(self, "map_counts", "after", "before")
-        _one_of(self, "picks", "films", "music")
-        _set_names(self)
+        _one_of(self, "picks", *PICKS)
+        if not (isinstance(self.constituents, str) and self.constituents == "auto"):
+            _set_names(self)
+
+    @property
+    def sampled(self) -> bool:
+        """Whether each held-out item is ranked among negatives, as in the paper."""
+        return self.negatives is not None
 
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """How hybrids are evolved. Pass any of these to `Study.evolve`."""
+    """How hybrids are evolved. `Study.evolve` explains each of these."""
 
     generations: int = 80
     population: int = 100
-    signed: bool = True  # weights from −1 to 1, not 0 to 1
-    rerank: bool = True  # add the re-ranking gene
-    floor: float = 0.5  # the least recall allowed, as a share of the best constituent's
+    signed: bool = True
+    rerank: bool = True
+    floor: float = 0.5
     operators: Literal["smooth", "paper"] = "smooth"
-    constituents: tuple[str, ...] = ()  # those that may get a weight; empty for all
+    constituents: tuple[str, ...] = ()
+    seed: int | None = None
 
     def __post_init__(self) -> None:
-        _require(self, "generations", is_whole(self.generations, 0), "a whole number from 0 up")
+        _count(self, "generations", 0)
         population_ok = is_whole(self.population, 4) and self.population <= 2000
         _require(self, "population", population_ok, "a whole number from 4 to 2000")
         _require(self, "floor", _between(self.floor, 0, 1), "a share from 0 to 1")
         _one_of(self, "signed", True, False)
         _one_of(self, "rerank", True, False)
         _one_of(self, "operators", "smooth", "paper")
+        _count(self, "seed", 0, None)
         _set_names(self)
 
 
@@ -82,7 +105,13 @@ def preset_values(preset: str, feedback: Feedback) -> tuple[Settings, SearchSett
         return Settings(), SearchSettings()
     if preset != "paper":
         raise InputError(f'There is no preset {preset!r}: use "default" or "paper".')
-    settings = Settings(PAPER_CONSTITUENTS, 0.014, distance="similarity", map_counts="before")
+    settings = Settings(
+        constituents=PAPER_CONSTITUENTS,
+        probe=0.014,
+        negatives=1000,
+        distance="similarity",
+        map_counts="before",
+    )
     search = SearchSettings(300, signed=False, rerank=False, floor=0.0, operators="paper")
     if feedback == "counts":
         six = tuple(name for name in PAPER_CONSTITUENTS if name not in ("WIKNN", "IAKNN"))
@@ -109,15 +138,25 @@ def _between(value: object, low: float, high: float) -> bool:
 
 def _require(settings: object, name: str, ok: bool, expected: str) -> None:
     if not ok:
-        raise InputError(f"{name} must be {expected}, not {getattr(settings, name)!r}.")
+        raise InputError(f"{name} must be {expected}, not {getattr(settings, name)!r:.60}.")
+
+
+def _is_among(value: object, choices: tuple) -> bool:
+    return (value is None or pd.api.types.is_scalar(value)) and value in choices
 
 
 def _one_of(settings: object, name: str, *choices: object) -> None:
-    _require(settings, name, getattr(settings, name) in choices, " or ".join(map(repr, choices)))
+    ok = _is_among(getattr(settings, name), choices)
+    _require(settings, name, ok, " or ".join(map(repr, choices)))
+
+
+def _count(settings: object, name: str, least: int, *others: object) -> None:
+    value = getattr(settings, name)
+    expected = " or ".join([f"a whole number from {least} up", *map(repr, others)])
+    _require(settings, name, is_whole(value, least) or _is_among(value, others), expected)
 
 
 def _set_names(settings: Settings | SearchSettings) -> None:
-    _require(
-        settings, "constituents", not isinstance(settings.constituents, str), "a list of names"
-    )
-    object.__setattr__(settings, "constituents", tuple(dict.fromkeys(settings.constituents)))
+    names = settings.constituents
+    _require(settings, "constituents", pd.api.types.is_list_like(names), "a list of names")
+    object.__setattr__(settings, "constituents", tuple(dict.fromkeys(names)))

@@ -1,136 +1,146 @@
 """A frontier as one JSON file. docs/saved-frontiers.md describes the format."""
 
+import hashlib
 import json
-from collections.abc import Mapping
 from dataclasses import asdict
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridlib.data import NAMED_SETS, Dataset, load
+from hybridlib.data.dataset import Dataset
 from hybridlib.errors import InputError
-from hybridlib.files import write_files
-from hybridlib.frontier import HISTORY_COLUMNS, Frontier
-from hybridlib.recommenders import Recommender
-from hybridlib.settings import SearchSettings
-from hybridlib.study import Study
+from hybridlib.evaluation import Evaluation
+from hybridlib.holdout import holdout_kind
+from hybridlib.settings import PAPER_OBJECTIVES, SearchSettings
 
-FORMAT, VERSION = "hybridlib frontier", 1
-TOLERANCE = 0.01  # another processor rounds differently, which swaps a few nearly tied items
+FORMAT, VERSION = "hybridlib frontier", 2
+OWN = None  # stands for what only the user can supply: a table or a function
 
 
-def frontier_json(frontier: Frontier) -> str:
-    study = frontier.study
+def to_json(
+    evaluation: Evaluation,
+    search: SearchSettings,
+    evaluations: int,
+    genes: Any,
+    validation: Any,
+    history: Any,
+) -> str:
+    data, settings = evaluation.data, dict(vars(evaluation.settings))
+    kind = holdout_kind(settings["holdout"])
+    if kind in ("dates", "given"):
+        settings["holdout"] = (
+            OWN if kind == "given" else [str(each) for each in settings["holdout"]]
+        )
+    if isinstance(settings["distance"], pd.DataFrame):
+        settings["distance"] = OWN
+    settings["objectives"] = {name: each.spec for name, each in evaluation.objectives.items()}
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "data": {"name": study.data.name, "fingerprint": study.data.fingerprint},
-        "seed": study.seed,
-        "preset": study.preset,
-        "settings": asdict(study.settings),
-        "search": asdict(frontier.search),
-        "recommenders": [name for name in study.recommenders if name in study.constituents],
-        "evaluations": frontier.evaluations,
-        "constituents": study.constituents,
+        "data": {"name": data.name, "fingerprint": data.fingerprint, "parts": describe(data)},
+        "seed": evaluation.seed,
+        "preset": evaluation.study.preset,
+        "settings": settings,
+        "minimised": [name for name, each in evaluation.objectives.items() if each.minimise],
+        "search": asdict(search),
+        "recommenders": [
+            name for name in evaluation.recommenders if name in evaluation.constituents
+        ],
+        "evaluations": evaluations,
+        "constituents": evaluation.constituents,
     }
-    rows = {
-        "genes": frontier.genes.tolist(),
-        "validation": frontier.validation.tolist(),
-        "history": frontier.history.to_numpy(object).tolist(),
-    }
+    rows = {"genes": genes, "validation": validation, "history": history.to_numpy(object)}
 
     def dump(value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False, default=lambda number: number.item())
+        return json.dumps(value, default=lambda number: number.item())
 
     entries = [f'"{key}": {dump(value)}' for key, value in header.items()]
-    entries += [f'"{key}": [\n' + ",\n".join(map(dump, each)) + "\n]" for key, each in rows.items()]
+    entries += [
+        f'"{k}": [\n' + ",\n".join(map(dump, each.tolist())) + "\n]" for k, each in rows.items()
+    ]
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
-def save_frontier(frontier: Frontier, path: str | PathLike) -> None:
-    write_files({Path(path).expanduser(): frontier_json(frontier)})
+def describe(data: Dataset) -> dict[str, Any]:
+    """Counts and short digests, which tell what differs when the fingerprint does."""
 
-
-def load_frontier(
-    path: str | PathLike,
-    data: Dataset | None = None,
-    *,
-    recommenders: Mapping[str, Recommender] | None = None,
-    quiet: bool = False,
-) -> Frontier:
-    """Open a saved frontier. This trains the constituents again, but does not search.
-
-    `data` is needed unless it was the sample or a named set, and `recommenders` if any were
-    plugged in.
-    """
-    path = Path(path).expanduser()
-    saved = _read(path)
-    name = saved["data"]["name"]
-    if data is None:
-        if name not in ("sample", *NAMED_SETS):
-            raise InputError(f"{path.name} was made from {name}: pass it, as data=hl.load(...).")
-        data = load(name)
-    if not isinstance(data, Dataset) or data.fingerprint != saved["data"]["fingerprint"]:
-        raise InputError(
-            f"{path.name} was made from other data: pass {name}, loaded with the same tables and "
-            "arguments, or evolve a new frontier."
+    def digest(*columns: Any) -> str:
+        parts = (
+            "\n".join(map(str, c)).encode() if isinstance(c, list) else c.astype("<f8").tobytes()
+            for c in columns
         )
-    given = recommenders or {}
-    for missing in (name for name in saved["recommenders"] if name not in given):
-        raise InputError(
-            f"{path.name} uses the plugged-in recommender {missing!r}: pass it, as "
-            f"recommenders={{{missing!r}: ...}}."
-        )
-    own = {name: given[name] for name in saved["recommenders"]}
-    study = Study(
-        data, saved["seed"], saved["preset"], recommenders=own, quiet=quiet, **saved["settings"]
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
+
+    def labels(column: pd.Series) -> list:
+        return [sorted(each.split("|")) for each in column.tolist()]
+
+    return {
+        "feedback": data.feedback,
+        "users": len(data.users),
+        "items": len(data.items),
+        "pairs": len(data.ratings),
+        "ids": digest(data.users.index.tolist(), data.items.index.tolist()),
+        "rated pairs": digest(*data.pairs),
+        "values": digest(data.values),
+        "genres": digest(labels(data.items["genres"])),
+        "user attributes": digest(labels(data.users["attributes"])),
+        "times": digest(np.empty(0) if data.times is None else data.times),
+    }
+
+
+def differences(saved: dict[str, Any], data: Dataset) -> str:
+    """In words, or "" if this is the data that the file was made from."""
+    then, timed = (
+        saved["data"].get("parts", {}),
+        saved["settings"].get("holdout") not in ("random", OWN),
     )
-    genes, validation = saved["genes"], saved["validation"]
-    probes = np.unique(np.linspace(0, len(genes) - 1, 32).astype(int))
-    tolerance = max(TOLERANCE, 2 / len(study.validation.split.users))
-    if (
-        list(study.constituents) != saved["constituents"]
-        or np.abs(study.objectives(genes[probes]) - validation[probes]).max() > tolerance
-    ):
-        raise InputError(
-            f"The constituents no longer give the figures in {path.name}: pass the recommenders "
-            "that it was made with, or evolve a new frontier."
-        )
-    return Frontier(
-        study, saved["search"], genes, validation, saved["history"], saved["evaluations"]
-    )
+    same = data.fingerprint == saved["data"]["fingerprint"]
+    if same and not timed:
+        return ""
+    now = describe(data)
+    changed = [
+        key for key in now if key in then and then[key] != now[key] and (timed or key != "times")
+    ]
+    if counts := [key for key in changed if key in ("feedback", "users", "items", "pairs")]:
+        return ", ".join(f"{key}: {then[key]} then, {now[key]} now" for key in counts)
+    if changed:
+        return f"the {' and the '.join(changed)} differ"
+    return "" if same else "its ids, values or attributes differ; the file does not record which"
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read(path: Path) -> dict[str, Any]:
+    """The file's contents, checked, and in the terms of the current version."""
     try:
         saved = json.loads(path.read_bytes())
         if saved["format"] != FORMAT:
             raise ValueError
         if saved["version"] > VERSION:
             raise InputError(f"{path.name} was saved by a newer hybridlib: upgrade to open it.")
-        n = len(saved["genes"])
+        if saved["version"] == 1:
+            objectives = dict(zip(PAPER_OBJECTIVES, PAPER_OBJECTIVES, strict=True))
+            saved["settings"] |= {"holdout": "random", "objectives": objectives, "cutoff": 10}
+            saved["minimised"] = []
+        n, names = len(saved["genes"]), list(saved["settings"]["objectives"].keys())
         genes = np.array(saved["genes"], float).reshape(n, len(saved["constituents"]) + 1)
-        validation = np.array(saved["validation"], float).reshape(n, 3)
-        if n == 0 or not (np.abs(np.hstack([genes, validation])) <= 1).all():
+        validation = np.array(saved["validation"], float).reshape(n, len(names))
+        if n == 0 or not np.isfinite(np.hstack([genes, validation])).all():
             raise ValueError
         return {
-            **{key: saved[key] for key in ("seed", "preset", "evaluations", "constituents")},
-            "data": {key: saved["data"][key] for key in ("name", "fingerprint")},
-            "settings": dict(saved["settings"]),
+            **{key: saved[key] for key in ("seed", "preset", "evaluations", "settings")},
+            **{key: list(saved[key]) for key in ("recommenders", "constituents", "minimised")},
+            "data": saved["data"] | {key: saved["data"][key] for key in ("name", "fingerprint")},
             "search": SearchSettings(**saved["search"]),
-            "recommenders": list(saved["recommenders"]),
             "genes": genes,
             "validation": validation,
-            "history": pd.DataFrame(saved["history"], columns=HISTORY_COLUMNS),
+            "history": pd.DataFrame(saved["history"], columns=["first", "last", *names]),
         }
     except OSError as error:
         raise InputError(f"Cannot open {path} ({error.strerror}): check the path.") from None
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(
             f"{path.name} is not a whole saved frontier: use a file that frontier.save wrote."
         ) from None

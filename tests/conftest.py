@@ -15,6 +15,11 @@ def small_data():
 
 @pytest.fixture(scope="session")
 def small_study(small_data):
+    return hl.Study(small_data, quiet=True)
+
+
+@pytest.fixture(scope="session")
+def sampled_study(small_data):
     return hl.Study(small_data, negatives=150, quiet=True)
 
 

@@ -39,11 +39,13 @@ def distance_table(train, kind):
     return table
 
 
-def top_list(scores, lottery, items, strength, table, n):
-    """Positions of the best n candidates, after re-ranking the best 48."""
-    order = [i for i in np.lexsort((-lottery, -scores)) if items[i] >= 0]
-    if strength == 0:
-        return order[:n]
+def top_list(scores, items, strength, table, n):
+    """The best n of these items, after re-ranking the best 48. The earlier wins a tie."""
+    order = [
+        i for i in np.argsort(-scores, kind="stable") if items[i] >= 0 and scores[i] == scores[i]
+    ]
+    if strength == 0 or not order:
+        return items[order[:n]].tolist()
     left, taken = order[:48], []
     low, spread = scores[left[-1]], scores[left[0]] - scores[left[-1]]
     while left and len(taken) < n:
@@ -51,22 +53,33 @@ def top_list(scores, lottery, items, strength, table, n):
         if taken:
             merit = merit + strength * table[np.ix_(items[left], items[taken])].mean(axis=1)
         taken.append(left.pop(int(np.argmax(merit.round(9)))))
-    return (taken + order[48:])[:n]
+    return items[(taken + order[48:])[:n]].tolist()
 
 
-def outcomes(arena, genes, table):
-    """Case × (rank, EPC, EILD) for one hybrid."""
-    cases, rows = arena.cases, []
-    for c, items in enumerate(cases.items):
-        scores = genes[:-1] @ np.nan_to_num(cases.scores[c]).astype(float)
-        top = items[top_list(scores, cases.lottery[c], items, genes[-1], table, 20)]
-        rank = [*top.tolist(), *[None] * (20 - len(top)), arena.split.targets[c]].index(
-            arena.split.targets[c]
-        )
-        rows.append(
-            (rank + 1, epc(arena.split.train.popularity[top]), eild(table[np.ix_(top, top)]))
-        )
-    return np.array(rows)
+def z_scores(raw, seen):
+    """Constituent × item, standardised over the items that are not seen."""
+    unseen = np.delete(np.asarray(raw, float), seen, axis=1)
+    return (raw - unseen.mean(axis=1, keepdims=True)) / unseen.std(axis=1, keepdims=True)
+
+
+def candidates(scores, items, n):
+    """The n items with the best rank under any constituent, in the order given."""
+    ranks = np.argsort(np.argsort(-scores[:, items], kind="stable"))
+    return items[np.sort(np.argsort(ranks.min(axis=0), kind="stable")[:n])]
+
+
+def recall(listed, relevant, n):
+    return len(set(listed[:n]) & set(relevant)) / len(relevant)
+
+
+def ndcg(listed, relevant, n):
+    gain = sum(1 / np.log2(k + 2) for k, item in enumerate(listed[:n]) if item in relevant)
+    return gain / sum(1 / np.log2(k + 2) for k in range(min(n, len(relevant))))
+
+
+def by_user(table):
+    """Each user's items, in the table's order."""
+    return table.groupby("user")["item"].agg(list).to_dict()
 
 
 def dominates(a, b):

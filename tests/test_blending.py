@@ -1,4 +1,4 @@
-"""The compiled kernel against the plain definitions."""
+"""The three stages of a list, against the plain definitions."""
 
 import numpy as np
 import pytest
@@ -6,100 +6,169 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hybridlib as hl
-from hybridlib.blending.cases import arrange, pad
+from hybridlib.blending import _kernel
+from hybridlib.blending.ranker import Candidates
 from tests import oracle
 
 
-@pytest.mark.parametrize("distance", ["attributes", "audience", "similarity"])
-@pytest.mark.parametrize("largest_table", [0, 12_000])
-def test_outcomes_match_the_oracle(small_data, distance, largest_table, monkeypatch):
-    monkeypatch.setattr("hybridlib.distances.LARGEST_TABLE", largest_table)
-    arena = hl.Study(small_data, distance=distance, probe=0.03, quiet=True).validation
-    table = oracle.distance_table(arena.split.train, distance)
-    genes = np.random.default_rng(0).uniform(-1, 1, (4, len(arena.scorers) + 1))
-    genes[:, -1] = 0, 0, 0.3, 0.8
-    genes[0, :-1] = np.array(list(arena.scorers)) == "IAKNN"  # ties everywhere
-    found = arena.outcomes(genes)
-    for h, row in enumerate(genes):
-        close = np.isclose(found[:, h], oracle.outcomes(arena, row, table), atol=1e-5).all(axis=1)
-        assert close.mean() >= 0.98  # float32 may swap a near-tie
-    means = np.column_stack([(found[..., 0] <= 10).mean(0), found[..., 1:].mean(0, dtype=float)])
-    assert arena.objectives(genes) == pytest.approx(means)
-
-
 @given(
-    width=st.sampled_from([1, 2, 15, 16, 19, 33, 47, 49, 130, 257, 1001, 3000]),
-    n=st.sampled_from([1, 10, 20, 32, 33, 48, 64, 65, 200]),
+    width=st.sampled_from([1, 2, 15, 19, 33, 47, 49, 130, 256, 1001, 3000]),
+    n=st.sampled_from([1, 10, 20, 32, 33, 48, 65, 256]),
     levels=st.sampled_from([1, 3, 50, 100_000]),
     seed=st.integers(0, 999),
 )
 def test_lists_are_exactly_those_of_a_full_sort(sample_study, width, n, levels, seed):
-    """Whole numbers blend without rounding, so here nothing may differ, ties included."""
+    """Whole numbers blend without rounding, so nothing may differ, ties included."""
     rng = np.random.default_rng(seed)
-    items = pad(np.tile(np.arange(width, dtype=np.int32), (5, 1)))
-    items[0, width // 2 + 1 :] = -1
-    scores = rng.integers(levels, size=(5, 3, items.shape[1])).astype(np.float32)
-    lottery = rng.permuted(np.indices(items.shape, np.int32)[1], axis=1)
-    weights = rng.integers(-3, 4, 3)
-    expected = [
-        row[oracle.top_list(weights @ s, lot, row, 0, None, n)].tolist()
-        for row, s, lot in zip(items, scores, lottery, strict=True)
-    ]
-    found = sample_study.test.lists(arrange(scores, items, lottery), np.array([*weights, 0]), n)
-    assert [row[row >= 0].tolist() for row in found] == expected
+    items = rng.permuted(np.tile(np.arange(width, dtype=np.int32), (5, 1)), axis=1)
+    items[0, width // 2 + 1 :] = items[1, ::3] = -1
+    scores = rng.integers(levels, size=(5, 3, width)).astype(np.float32)
+    scores[2] += 10**6  # far from 0
+    scores[3, :, ::50] *= 30  # a long tail
+    weights = rng.integers(-1, 3, (2, 3))
+    ranker = sample_study.evaluation["test"].ranker
+    found = ranker.lists(Candidates(items, scores), np.pad(weights, ((0, 0), (0, 1))), n)
+    for lists, each in zip(found, weights, strict=True):
+        expected = [
+            oracle.top_list(each @ s, row, 0, None, n) for row, s in zip(items, scores, strict=True)
+        ]
+        assert [row[row >= 0].tolist() for row in lists] == expected
 
 
-def test_scores_are_standardised_over_the_unseen_catalogue(small_study):
-    arena = small_study.test
-    user, real = arena.split.users[5], arena.cases.items[5] >= 0
-    users = arena.split.train.users([user])
-    for k, scorer in enumerate(arena.scorers.values()):
-        raw = scorer(users)[0].astype(float)
-        unseen = np.delete(raw, users.stars.indices)
-        expected = ((raw - unseen.mean()) / unseen.std())[arena.cases.items[5, real]]
-        np.testing.assert_allclose(arena.cases.scores[5, k, real], expected, atol=2e-3)
+@given(st.sampled_from([2, 19, 47, 200]), st.sampled_from([0.25, 0.5, 1]), st.integers(0, 999))
+def test_reranking_is_exactly_the_greedy_rule(small_study, width, strength, seed):
+    """Distances are eighths here, so their sums have no rounding, and many are tied."""
+    rng = np.random.default_rng(seed)
+    table = np.triu(rng.integers(9, size=(300, 300)) / 8, 1)
+    table += table.T
+    vectors = small_study.evaluation["test"].ranker.vectors._replace(
+        profile=np.arange(300, dtype=np.int32), table=table.astype(np.float32)
+    )
+    items = rng.permutation(300)[None, :width].astype(np.int32)
+    scores = rng.random((1, 1, width)).astype(np.float32)
+    found = _kernel.rank(scores, items, [[1, strength]], 20, vectors)[0, 0]
+    assert found[found >= 0].tolist() == oracle.top_list(
+        scores[0, 0], items[0], strength, table, 20
+    )
 
 
-def ranks_by(arena, scores):
-    cases = arena.cases
-    orders = np.lexsort((-cases.lottery, -np.where(cases.items < 0, -np.inf, scores)))
-    return np.minimum((orders == cases.targets[:, None]).argmax(axis=1) + 1, 21)
+@pytest.mark.parametrize("distance", ["attributes", "audience", "similarity"])
+@pytest.mark.parametrize("largest_table", [0, 10, 8000])
+@pytest.mark.parametrize("negatives", [None, 100])
+def test_every_case_matches_the_oracle(small_data, distance, largest_table, negatives, monkeypatch):
+    monkeypatch.setattr("hybridlib.fitting.LARGEST_TABLE", largest_table)
+    settings = {"distance": distance, "negatives": negatives, "max_users": 30, "probe": 0.02}
+    names = ["TopPop", "IAKNN", "EASE"]
+    study = hl.Study(small_data, constituents=names, min_raters=2, quiet=True, **settings)
+    scored = study.evaluation["validation"]
+    split, table = scored.split, oracle.distance_table(scored.split.train, distance)
+    genes = np.array([[0, 1, 0, 0], [-0.4, 0.2, 1, 0], [0.1, -0.3, 0.9, 0.3], [0.3, 0.3, 0.7, 0.8]])
+    expected = np.empty((len(genes), len(split.users), 3))
+    for h, row in enumerate(genes):
+        for c, (items, scores) in enumerate(zip(*scored.candidates, strict=True)):
+            top = oracle.top_list(row[:-1] @ scores, items, row[-1], table, 20)
+            expected[h, c] = (
+                oracle.recall(top, split.relevant[[c]].indices, 10),
+                oracle.epc(split.train.popularity[top]),
+                oracle.eild(table[np.ix_(top, top)]),
+            )
+    lists = scored.lists(genes)
+    found = np.stack([each.function(lists) for each in study.evaluation.objectives.values()], -1)
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    np.testing.assert_allclose(study.objectives(genes), expected.mean(axis=1), atol=1e-5)
 
 
-def test_borda_count_matches_its_definition(small_study):
-    cases = small_study.test.cases
-    points = np.zeros(cases.items.shape)
-    for c, size in enumerate(cases.sizes):
-        for scores in cases.scores[c, :, :size]:
-            points[c, np.lexsort((cases.lottery[c, :size], scores))] += np.arange(size)
-    expected = ranks_by(small_study.test, points)
-    assert small_study.outcomes("BordaCount")["rank"].tolist() == expected.tolist()
+def test_candidates_are_the_best_ranked_under_any_constituent(sample_study):
+    scored = sample_study.evaluation["test"]
+    train = scored.split.train
+    for case in 0, 100, 600:
+        users = train.users(scored.split.users[[case]])
+        raw = np.array([scorer(users)[0] for scorer in scored.ranker.scorers.values()])
+        z = oracle.z_scores(raw, users.stars.indices)
+        order = scored.ranker.order
+        eligible = order[(train.raters[order] >= 5) & ~np.isin(order, users.stars.indices)]
+        items = scored.candidates.items[case]
+        assert items.tolist() == oracle.candidates(raw, eligible, 256).tolist()
+        np.testing.assert_allclose(scored.candidates.scores[case], z[:, items], atol=2e-3)
 
 
-def test_stream_is_a_regression_fitted_on_validation(small_study):
-    def features(arena):
-        items, train = arena.cases.items, arena.split.train
-        activity = np.diff(train.stars.indptr)[arena.split.users, None] / train.stars.shape[1]
+def test_a_constituent_loses_nothing_by_the_cut(sample_study):
+    whole = hl.Study(sample_study.data, candidates="all", quiet=True)
+    for name in "EASE", "IAKNN", "TopPop":
+        assert sample_study.lists(name).equals(whole.lists(name))
+
+
+def test_dropping_hopeless_candidates_changes_no_list(sample_study):
+    study = hl.Study(sample_study.data, preset="paper", quiet=True)
+    scored, rng = study.evaluation["validation"], np.random.default_rng(0)
+    genes = np.vstack([np.eye(7), rng.dirichlet([0.3] * 7, 20)])
+    genes = np.pad(genes, ((0, 0), (0, 1)))
+    whole = scored.lists(genes).items
+    for cases, fewer in scored._parts_for(genes):
+        assert np.count_nonzero(fewer.items >= 0) < 0.7 * scored.candidates.items[cases].size
+        assert np.array_equal(scored.ranker.lists(fewer, genes), whole[:, cases])
+
+
+@pytest.mark.parametrize("kind", ["small_study", "sampled_study"])
+def test_borda_count_matches_its_definition(kind, request):
+    study = request.getfixturevalue(kind)
+    expected = []
+    for items, scores in zip(*study.evaluation["test"].candidates, strict=True):
+        real, points = np.flatnonzero(items >= 0), np.zeros(len(items))
+        for row in scores:
+            points[real[np.argsort(-row[real], kind="stable")]] -= np.arange(len(real))
+        expected += oracle.top_list(points, items, 0, None, 20)
+    assert study.lists("BordaCount")["item"].tolist() == study.data.items.index[expected].tolist()
+
+
+@pytest.mark.parametrize("kind", ["small_study", "sampled_study"])
+def test_stream_is_a_regression_fitted_on_validation(kind, request):
+    def features(scored):
+        (items, scores), train = scored.candidates, scored.split.train
+        activity = np.diff(train.stars.indptr)[scored.split.users, None] / train.stars.shape[1]
         meta = np.broadcast_arrays(activity, train.popularity[items], 1.0)
-        return np.stack([*arena.cases.scores.swapaxes(0, 1), *meta], axis=-1)
+        return np.stack([*scores.swapaxes(0, 1), *meta], axis=-1)
 
-    validation = small_study.validation
-    real, target = (
-        validation.cases.items >= 0,
-        validation.cases.items == validation.split.targets[:, None],
-    )
-    weights = np.linalg.lstsq(features(validation)[real], target[real])[0]
-    expected = ranks_by(small_study.test, features(small_study.test) @ weights)
-    assert np.mean(small_study.outcomes("STREAM")["rank"] == expected) > 0.99
+    study = request.getfixturevalue(kind)
+    validation, test = study.evaluation.splits.values()
+    items, relevant = validation.candidates.items, validation.split.relevant
+    hits = np.array([np.isin(row, relevant[[c]].indices) for c, row in enumerate(items)])
+    weights = np.linalg.lstsq(features(validation)[items >= 0], hits[items >= 0])[0]
+    predicted = np.where(test.candidates.items >= 0, features(test) @ weights, -np.inf)
+    listed = study._tables.lists("STREAM", "test").items
+    for scores, row, top in zip(predicted, test.candidates.items, listed, strict=True):
+        ours = scores[[row.tolist().index(item) for item in top]]
+        np.testing.assert_allclose(ours, np.sort(scores)[::-1][:20], atol=1e-5)
 
 
-@pytest.mark.parametrize("n", [10, 60])
-def test_recommend_matches_the_oracle(small_study, n):
-    hybrid = small_study.hybrid({"EASE": 1, "TopPop": -0.3}, rerank=0.4)
-    cases = small_study.audience.user(15)
-    table = oracle.distance_table(small_study.test.split.train, "attributes")
-    scores, items = hybrid.genes()[:-1] @ np.nan_to_num(cases.scores[0]), cases.items[0]
-    expected = items[oracle.top_list(scores, cases.lottery[0], items, 0.4, table, n)]
-    assert (
-        hybrid.recommend(15, n)["item"].tolist() == small_study.data.items.index[expected].tolist()
-    )
+def test_a_long_list_goes_on_in_the_blends_order_with_rare_items_last(sample_study):
+    hybrid = sample_study.hybrid({"EASE": 1, "TopPop": -0.3}, rerank=0.4)
+    scored = sample_study.evaluation["test"]
+    table = hybrid.explain(15, n=10_000)
+    assert table["item"].is_unique
+    assert len(table) == len(sample_study.data.items) - len(sample_study.data.history(15))
+    assert table["item"][:10].tolist() == hybrid.recommend(15)["item"].tolist()
+    rare = scored.split.train.raters[sample_study.data.item_ids.rows(table["item"])] < 5
+    assert rare.tolist() == sorted(rare)
+    for part in table[48:][~rare[48:]], table[rare]:
+        assert np.diff(part["score"]).max() < 1e-5
+
+
+def test_recommend_follows_the_rule_that_is_measured(sample_study):
+    """A visitor with a user's training ratings is that user, to constituents that need no row."""
+    hybrid = sample_study.hybrid({"EASE": 0.7, "PureSVD50": 0.3, "TopPop": -0.4}, rerank=0.5)
+    study = hl.Study(sample_study.data, constituents=list(hybrid.weights), quiet=True)
+    hybrid, training = study.hybrid(hybrid.weights, 0.5), study.training("test")
+    for user, listed in list(oracle.by_user(study.lists(hybrid)).items())[:25]:
+        ratings = training[training["user"] == user].set_index("item")["rating"].to_dict()
+        assert hybrid.recommend(liked=ratings, n=20)["item"].tolist() == listed
+
+
+@pytest.mark.parametrize(
+    "liked",
+    [["Toy Story", "Finding Nemo", "Lion King, The", "Monsters, Inc."], [1258, 1345, 1982, 1407]],
+)
+def test_titles_that_almost_nobody_rated_do_not_lead(sample_study, liked):
+    for hybrid in sample_study.evolve(5).picks():
+        raters = hybrid.recommend(liked=liked, n=20)["popularity"] * len(sample_study.data.users)
+        assert raters.round().min() >= 5

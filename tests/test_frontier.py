@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hybridlib as hl
+from hybridlib.frontier import LUCK
 
 priority = st.integers(0, 100)
 
@@ -28,7 +30,6 @@ def test_only_chebyshev_reaches_a_hollow(three):
 def test_constraints(three):
     assert three.select(novelty=1, min_accuracy=0.3).index == 1
     assert three.select(accuracy=1, min_novelty=0.85).index == 2
-    assert three.select(novelty=1, max_recall_loss=1 - 0.37 / three.study.best_recall).index == 1
     with pytest.raises(hl.InputError, match=r"No hybrid .* min_accuracy=0\.7"):
         three.select(novelty=1, min_accuracy=0.7)
 
@@ -65,7 +66,9 @@ def test_nothing_seen_is_recommended(small_frontier, small_data):
 
 
 def test_someone_who_rated_everything_gets_an_empty_list(small_study, small_data):
-    assert small_study.hybrid("EASE", rerank=0.5).recommend(liked=small_data.items.index).empty
+    assert (
+        small_study.hybrid("EASE", rerank=0.5).recommend(liked=small_data.items.index, n=30).empty
+    )
 
 
 def test_one_user_and_all_users_get_the_same_list(small_frontier):
@@ -86,9 +89,9 @@ def test_a_visitor(sample_study):
     assert "Lion King, The (1994)" in titles
     assert "Toy Story (1995)" not in titles
     assert hybrid.recommend(liked=[1]).equals(hybrid.recommend(liked="Toy Story"))
-    with pytest.raises(hl.InputError, match="Several titles"):
+    with pytest.raises(hl.InputError, match="Star Wars"):
         hybrid.recommend(liked=["star wars"])
-    with pytest.raises(hl.InputError, match="No title"):
+    with pytest.raises(hl.InputError, match="zzzz"):
         hybrid.recommend(liked=["zzzz"])
 
 
@@ -98,7 +101,6 @@ def test_compare_marks_significant_differences(small_study):
     table = small_study.compare(same, worse)
     assert table.loc["Hybrid", ["versus", "significant"]].tolist() == [best, "none"]
     assert "▼recall@10" in table.loc["Hybrid 2", "significant"]
-    assert table["precision@5"].tolist() == pytest.approx(table["recall@5"] / 5)
 
 
 def test_picks_meet_the_constituent_that_leads_their_objective(small_frontier, small_study):
@@ -114,8 +116,58 @@ def test_newcomers_and_veterans(small_frontier, small_study):
     assert policy.hybrid_for(small_study.activity.idxmin()).name == "PO-acc"
     assert policy.hybrid_for(small_study.activity.idxmax()).name == "PO-nov"
     row = policy.report().loc["veterans", "veterans' hybrid", "epc@20"]
-    cases = small_study.outcomes(policy.veterans)
+    cases = small_study.outcomes(policy.veterans).drop_duplicates("user")
     veterans = small_study.activity >= policy.veteran_from
     assert row["group size"] == veterans.sum()
     assert row["mean"] == pytest.approx(cases.loc[cases["user"].map(veterans), "epc@20"].mean())
     assert row["low"] < row["mean"] < row["high"]
+
+
+def test_a_limit_on_lost_recall_leaves_a_margin_for_luck(sample_study):
+    frontier, best = sample_study.evolve(15), sample_study.best_constituent()
+    chosen = frontier.select(novelty=1, max_recall_loss=0.1)
+    naive = frontier.select(novelty=1, min_accuracy=0.9 * sample_study.best_recall)
+    bounds = []
+    for hybrid in chosen, naive:
+        gain = sample_study.intervals(hybrid, versus=best, split="validation").iloc[0]
+        bounds.append(gain["mean"] - LUCK * (gain["high"] - gain["mean"]) / 1.96)
+    assert bounds[0] + 1e-4 >= -0.1 * sample_study.best_recall > bounds[1]
+    with pytest.raises(hl.InputError, match="No hybrid"):
+        frontier.select(novelty=1, max_recall_loss=-0.5)
+
+
+def test_ordinary_arguments_work(small_study, small_frontier):
+    assert [hybrid.index for hybrid in small_frontier[:3]] == [0, 1, 2]
+    assert small_frontier[np.int64(-1)].index == len(small_frontier) - 1
+    hybrid = small_frontier[2]
+    for weights in small_frontier.table.iloc[2], pd.Series(hybrid.weights):
+        assert np.array_equal(small_study.hybrid(weights, hybrid.rerank).genes(), hybrid.genes())
+    for liked in np.int64(1001), np.array([1001]), pd.Series([1001]), {1001: 5}:
+        assert hybrid.recommend(liked=liked).equals(hybrid.recommend(liked=[1001]))
+    with pytest.raises(hl.InputError, match="row number"):
+        small_frontier["PO-acc"]
+
+
+def test_a_dict_is_a_visitors_ratings(sample_study):
+    hybrid = sample_study.hybrid("EASE")
+    loved, hated = (
+        hybrid.recommend(liked={"Toy Story": 5, "Scream (1996)": n})["title"] for n in (5, 1)
+    )
+    assert "Scream 2 (1997)" in loved.tolist()
+    assert "Scream 2 (1997)" not in hated.tolist()
+    with pytest.raises(hl.InputError, match="from 0 to 5"):
+        hybrid.recommend(liked={"Toy Story": 10})
+
+
+def test_an_explanation_adds_up(small_study):
+    weights = {"EASE": 1, "TopPop": -0.3}
+    hybrid, raw = small_study.hybrid(weights, rerank=0.6), small_study.scores(15)
+    table = hybrid.explain(15)
+    assert table["item"].tolist() == hybrid.recommend(15)["item"].tolist()
+    expected = ((raw - raw.mean()) / raw.std(ddof=0) * pd.Series(weights)).fillna(0)
+    names = list(small_study.constituents)
+    np.testing.assert_allclose(table[names], expected.loc[table["item"], names], atol=1e-4)
+    assert table["score"].tolist() == pytest.approx(table[names].sum(axis=1).tolist())
+    before = small_study.hybrid(weights).recommend(15, 48).reset_index().set_index("item")["rank"]
+    assert table["moved"].tolist() == (before[table["item"]] - table.index).tolist()
+    assert table["moved"].any()

@@ -55,6 +55,23 @@ def test_negative_scales_start_at_zero_stars():
 
 
 def test_relevance_widens_only_where_the_top_is_rare():
-    assert relevance_threshold("ratings", np.repeat([5.0, 4.5, 4], 6000)) == 5
-    assert relevance_threshold("ratings", np.repeat([5.0, 4.5, 4], 3000)) == 4.5
-    assert relevance_threshold("ratings", np.repeat([5.0, 4, 3.5], 100)) == 4
+    assert relevance_threshold("ratings", np.repeat([5.0, 4.5, 4], 6000), strict=True) == 5
+    assert relevance_threshold("ratings", np.repeat([5.0, 4.5, 4], 3000), strict=True) == 4.5
+    assert relevance_threshold("ratings", np.repeat([5.0, 4, 3.5], 100), strict=True) == 4
+    assert relevance_threshold("ratings", np.repeat([5.0, 4.5, 4, 3], 6000)) == 4
+
+
+def test_many_lists_at_once_with_padding():
+    ranks = [[1, 3, np.inf], [2, np.nan, np.nan]]
+    assert metrics.recall(ranks, 2).tolist() == [1 / 3, 1]
+    assert metrics.ndcg(ranks, 2) == pytest.approx([1 / (1 + 1 / np.log2(3)), 1 / np.log2(3)])
+    assert metrics.epc([[0.5, 0.1, np.nan], [0.5, 0.1, 0]]) == pytest.approx(
+        [oracle.epc([0.5, 0.1]), oracle.epc([0.5, 0.1, 0])]
+    )
+
+
+def test_calibration_coverage_and_fairness_by_hand():
+    assert metrics.calibration([0.7, 0.3], [0.7, 0.3]) == pytest.approx(1)
+    assert metrics.calibration([1, 0], [0, 1]) == pytest.approx(0)
+    assert metrics.coverage([[0, 3], [3, -1]], 8) == 0.25
+    assert metrics.fairness([9, 1], [1, 1]) == pytest.approx(0.6)

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 import hybridlib as hl
-from hybridlib.recommenders import BUILT_IN, Training, Unsuitable, Users
+from hybridlib.recommenders import BUILT_IN, TIME_AWARE, Training, Unsuitable, Users
 from hybridlib.recommenders.ease import ease
 from tests import oracle
 from tests.invented import invented_data
@@ -18,7 +18,7 @@ every = pytest.mark.parametrize("name", BUILT_IN)
 
 @pytest.fixture
 def train(small_study):
-    return replace(small_study.test.split.train, notes=[], _shared={})
+    return replace(small_study.evaluation["test"].split.train, notes=[], _shared={})
 
 
 def scores_of(name, train):
@@ -41,9 +41,14 @@ def test_a_score_does_not_depend_on_who_else_is_scored(name, train):
     assert alone[0] == pytest.approx(scores_of(name, train)[7], rel=1e-3, abs=1e-4)
 
 
-@every
-def test_beats_chance(name, small_study):
-    assert small_study.intervals(name).loc[(name, "recall@10"), "mean"] > 10 / 151
+@pytest.fixture(scope="module")
+def timed_study():
+    return hl.Study(hl.load(), holdout="time", negatives=1000, quiet=True)
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "UAKNN"])
+def test_is_far_above_chance(name, timed_study):
+    assert timed_study.intervals(name).loc[(name, "recall@10"), "low"] > 1.5 * 10 / 1001
 
 
 @every
@@ -62,9 +67,9 @@ def test_scores_a_visitor_or_abstains(name, liked, train):
 def neighbours(sets, seed):
     similarity = oracle.cosines(sets.toarray().astype(float)).round(12)
     np.fill_diagonal(similarity, 0)
-    lottery = np.random.default_rng(seed).permutation(len(similarity))
+    ties = np.random.default_rng(seed).permutation(len(similarity))
     for row in similarity:
-        row[np.lexsort((-lottery, -row))[80:]] = 0
+        row[np.lexsort((-ties, -row))[80:]] = 0
     return similarity
 
 
@@ -121,27 +126,49 @@ def test_missing_attributes_and_small_catalogues_are_reported(capsys):
     assert len(study.evolve(2).select().recommend(1, n=3)) == 3
 
 
-def test_a_plug_in_is_a_constituent(small_data):
-    def by_row(train):
-        dense = train.stars.toarray()
-        return lambda users: dense[users.rows] @ dense.T @ dense
-
-    study = hl.Study(small_data, constituents=["TopPop"], recommenders={"Mine": by_row}, quiet=True)
-    assert study.best_constituent() == "Mine"
-    # It needs rows, so for a visitor it abstains and TopPop decides.
-    both = study.hybrid({"Mine": 1, "TopPop": 1}).recommend(liked=[1001])
-    assert both.equals(study.hybrid("TopPop").recommend(liked=[1001]))
+def test_damped_ease_divides_by_the_root_of_popularity(train):
+    share = train.seen.toarray().mean(axis=0)
+    expected = scores_of("EASE", train) / np.sqrt(share + 0.01)
+    np.testing.assert_allclose(scores_of("DampedEASE", train), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("scorer", "message"),
-    [
-        (lambda users: np.full(users.stars.shape, np.nan), "Mine returned NaN"),
-        (lambda users: np.ones(users.stars.shape[1]), "Mine returned scores of shape"),
-        (lambda users: users.stars, "Mine returned a csr_array"),
-        (None, "Mine returned a NoneType from training"),
-    ],
-)
-def test_a_faulty_plug_in_is_named(small_data, scorer, message):
-    with pytest.raises(hl.InputError, match=message):
-        hl.Study(small_data, constituents=[], recommenders={"Mine": lambda train: scorer})
+def test_wrmf_solves_its_weighted_least_squares(train):
+    """Scores lie in the span of 10 item factors, where errors of confidence 2 and 1 balance."""
+    scores, x = scores_of("WRMF", train).astype(float), train.seen.toarray()
+    _, values, basis = np.linalg.svd(scores)
+    assert values[10] < 1e-4 * values[9]
+    gradient = ((1 + x) * (x - scores)) @ basis[:10].T
+    assert np.abs(gradient).max() < 0.02
+
+
+def history_of(train, user):
+    """A user's items, latest first."""
+    steps = train.steps_back[[user]]
+    return steps.indices[np.argsort(steps.data)]
+
+
+def test_steps_back_follow_the_times(train):
+    for user in 0, 7:
+        assert (np.diff(train.times[[user]].toarray()[0, history_of(train, user)]) <= 0).all()
+        assert (train.users([3, user]).steps_back[[1]] != train.steps_back[[user]]).nnz == 0
+
+
+@pytest.mark.parametrize("name", TIME_AWARE)
+def test_nothing_later_reaches_a_user_through_time(name, train):
+    """Everything after one user's latest rating gets another time, and so another order."""
+    latest = train.times.max(axis=1).toarray()
+    user = int(np.argsort(latest)[len(latest) // 2])
+    times = train.times.copy()
+    later = times.data > latest[user]
+    times.data[later] = latest[user] + np.random.default_rng(0).integers(1, 10**7, later.sum())
+    before, after = scores_of(name, train), scores_of(name, replace(train, times=times, _shared={}))
+    np.testing.assert_allclose(before[user], after[user], atol=1e-5)
+    assert np.abs(before - after).max() > 1e-3
+
+
+def test_time_aware_constituents_need_times(small_data):
+    study = hl.Study(
+        replace(small_data, times=None), constituents=["EASE", *TIME_AWARE], quiet=True
+    )
+    assert study.constituents == ("EASE",)
+    assert "Next is left out, because the ratings have no times." in study.notes

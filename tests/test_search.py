@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -52,7 +53,7 @@ def test_the_frontier_is_all_that_was_never_dominated(small_study, monkeypatch):
     record = loop.Record(0.5 * small_study.best_recall)
     monkeypatch.setattr(loop, "Record", lambda floor: record)
     frontier = small_study.evolve(8, population=20)
-    feasible = {row[1:] for row in record.measured.values() if row[1] >= record.floor}
+    feasible = {row[2:] for row in record.measured.values() if row[1] >= record.floor}
     expected = {a for a in feasible if not any(dominates(b, a) for b in feasible)}
     assert set(map(tuple, frontier.validation.tolist())) == expected
     assert len(frontier) == len(expected) > 20
@@ -128,3 +129,74 @@ def test_a_search_over_some_constituents(small_study, operators, names):
 def test_bad_settings_are_refused(small_study, settings):
     with pytest.raises(hl.InputError):
         small_study.evolve(**settings)
+
+
+def test_two_searches_in_threads_do_not_disturb_each_other(small_study):
+    def search(seed):
+        return small_study.evolve(12, population=30, seed=seed).genes.tolist()
+
+    alone = list(map(search, [0, 1]))
+    assert alone[0] != alone[1]
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(search, [0, 1])) == alone
+
+
+def test_a_toolbox_brings_its_settings(small_study):
+    frontier = small_study.evolve(3, toolbox=small_study.toolbox(signed=False, rerank=False))
+    assert (frontier.search.signed, frontier.search.rerank) == (False, False)
+    assert np.array_equal(frontier.genes, small_study.evolve(3, signed=False, rerank=False).genes)
+    with pytest.raises(hl.InputError, match="another rerank"):
+        small_study.evolve(3, toolbox=small_study.toolbox(), rerank=False)
+
+
+@pytest.mark.parametrize(
+    ("step", "operator"), [("select", tools.selNSGA2), ("parents", tools.selTournamentDCD)]
+)
+def test_one_of_deaps_selections_may_be_registered_alone(small_study, step, operator):
+    toolbox = small_study.toolbox()
+    toolbox.register(step, operator)
+    volumes = small_study.evolve(4, toolbox=toolbox).growth()["hypervolume"]
+    assert volumes.iloc[-1] > volumes.iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(lambda genes: [np.nan, *genes[1:]], "NaN"), (lambda genes: genes[1:], "length")],
+)
+def test_a_faulty_operator_is_named(small_study, change, message):
+    toolbox = small_study.toolbox()
+    toolbox.register("mutate", lambda individual: (Individual(change(individual)),))
+    with pytest.raises(hl.InputError, match=message):
+        small_study.evolve(3, toolbox=toolbox)
+
+
+@pytest.mark.parametrize(
+    "points", [[[np.inf, 1, 1]], [[np.nan, 1, 1]], np.ones((3, 2)), np.ones(6), "a"]
+)
+def test_hypervolume_refuses_what_is_not_points(small_study, points):
+    with pytest.raises(hl.InputError, match="rows of 3 finite"):
+        small_study.hypervolume(points)
+
+
+def test_hypervolume_by_hand(small_study):
+    boxes = small_study.reference_point + np.array([[2, 1, 1], [1, 1, 3], [9, 9, -1]])
+    assert small_study.hypervolume(boxes) == pytest.approx(2 + 3 - 1)
+    assert small_study.hypervolume([]) == 0
+
+
+def test_any_rows_of_genes_make_a_frontier(small_study, small_frontier):
+    genes = np.random.default_rng(0).normal(0, 2, (60, len(small_study.constituents)))
+    points, frontier = small_study.objectives(genes).tolist(), small_study.frontier(genes)
+    assert sorted(frontier.validation.tolist()) == sorted(
+        a for a in points if not any(dominates(b, a) for b in points)
+    )
+    assert frontier.select(novelty=1).objectives()["novelty"] == max(point[1] for point in points)
+    assert np.array_equal(small_study.frontier(small_frontier.table).genes, small_frontier.genes)
+
+
+def test_the_rival_has_two_knobs_on_the_best_constituent(small_study):
+    rival = small_study.rival()
+    used = {name for hybrid in rival for name, weight in hybrid.weights.items() if weight}
+    assert used == {small_study.best_constituent(), "TopPop"}
+    assert rival.validation[0, 0] >= small_study.best_recall
+    assert rival.genes[:, -1].max() > 0.5

@@ -1,1 +1,1 @@
-"""From the constituents' scores to a hybrid's ranked lists and their metrics."""
+"""From the constituents' scores to lists: candidates, the blend, and the re-ranking."""

@@ -47,6 +47,9 @@ def assemble(name: str, parts: Parts, stated: Feedback | None = None) -> Dataset
         values = values[np.append(starts[1:], len(keys)) - 1]
     else:
         values = np.add.reduceat(values, starts).round(9)  # the same sum in any row order
+    times = None
+    if "time" in rows and rows["time"].nunique() > 1:
+        times = np.maximum.reduceat(rows["time"].to_numpy(float)[order], starts)
     user_rows, item_rows = np.divmod(keys[starts], len(items))
 
     if feedback == "counts" and not stated and _mostly_tied(user_rows, values):
@@ -63,7 +66,7 @@ def assemble(name: str, parts: Parts, stated: Feedback | None = None) -> Dataset
     item_table = _attach(parts.items, items, ["title", "genres"], notes)
     item_table["title"] = item_table["title"].mask(item_table["title"] == "", items.astype(str))
     user_table = _attach(parts.users, users, ["attributes"], notes)
-    return Dataset(name, ratings, feedback, item_table, user_table, tuple(notes))
+    return Dataset(name, ratings, feedback, item_table, user_table, tuple(notes), times)
 
 
 def rows_of(count: int) -> str:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,11 @@ class Vocabulary:
             )
         return self._rows[self._text(id_)]
 
+    def rows(self, ids: Any) -> np.ndarray:
+        """The row of each of a column of ids, or −1 where there is none."""
+        codes, distinct = pd.factorize(pd.Series(ids), use_na_sentinel=False)
+        return np.array([self._rows.get(self._text(id_), -1) for id_ in distinct], int)[codes]
+
     @staticmethod
     def _text(id_: Hashable) -> str:
         # pandas turns whole numbers into floats when it hands out a row of mixed columns.
@@ -56,6 +62,7 @@ class Dataset:
     items: pd.DataFrame
     users: pd.DataFrame
     notes: tuple[str, ...] = ()
+    times: np.ndarray | None = None  # of each row of `ratings`, in seconds since 1970; all finite
 
     @cached_property
     def user_ids(self) -> Vocabulary:
@@ -123,9 +130,37 @@ class Dataset:
             found = found[found.str.contains(word, regex=False)]
         return self.describe_items(found.index.to_numpy()[:n])
 
+    def find(self, name: Hashable) -> int:
+        """An item by its id, its title with or without the year, or words that fit one title."""
+        ids = self.item_ids
+        # Text such as "300" is a title first, where the ids are numbers.
+        is_id = not isinstance(name, str) or not pd.api.types.is_integer_dtype(ids.ids)
+        if not isinstance(name, str) or (is_id and name in ids):
+            return ids.row(name)
+        rows = np.flatnonzero((self._titles == name.strip().casefold()).any(axis=1))
+        if len(rows) == 0 and name in ids:
+            return ids.row(name)
+        found = self.describe_items(rows[:4]) if len(rows) else self.search(name, 4)
+        if len(found) == 1:
+            return ids.row(found["item"].iloc[0])
+        if found.empty:
+            raise InputError(f"No title matches {name!r}: look for it with data.search.")
+        choices = "; ".join(
+            f"{t} is {i!r}" for i, t in zip(found["item"], found["title"], strict=True)
+        )
+        raise InputError(
+            f"Several titles match {name!r}: give the whole title or the id ({choices})."
+        )
+
+    @cached_property
+    def _titles(self) -> pd.DataFrame:
+        whole = pd.Series([title.casefold() for title in self.items["title"].tolist()])
+        return pd.concat([whole, whole.str.replace(r" \(\d{4}\)$", "", regex=True)], axis=1)
+
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
-        table = self.items.iloc[rows].assign(popularity=self.popularity.to_numpy()[rows])
+        table = self.items[["title", "genres"]].iloc[rows]
+        table = table.assign(popularity=self.popularity.to_numpy()[rows])
         return table.rename_axis("item").reset_index()
 
     @cached_property

@@ -33,13 +33,13 @@ def to_stars(
     return np.round(5 * (values - low) / (high - low), 6).clip(0, 5)
 
 
-def relevance_threshold(feedback: Feedback, stars: np.ndarray) -> float:
-    """The fewest stars that make an item relevant.
+def relevance_threshold(feedback: Feedback, stars: np.ndarray, strict: bool = False) -> float:
+    """The fewest stars that make an item relevant: 4, which is the top fifth of the scale.
 
-    Mapped counts never reach 5, so there it is 4. For ratings it is the top value, lowered as far
-    as 4 stars where the top value is too rare to evaluate on.
+    The paper's `strict` test takes only the top rating, lowered as far as 4 stars where the top is
+    too rare to evaluate on. Mapped counts never reach 5, so there it is always 4.
     """
     if feedback == "counts":
         return LIKED
     liked = np.sort(stars[stars >= min(LIKED, stars.max())])
-    return float(liked[-min(ENOUGH_RELEVANT, len(liked))])
+    return float(liked[-min(ENOUGH_RELEVANT, len(liked)) if strict else 0])

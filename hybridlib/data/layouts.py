@@ -22,7 +22,7 @@ GENRES_100K = (
 
 
 def sample() -> Parts:
-    rows = pd.read_csv(SAMPLE / "ratings.csv.gz", header=0, names=["user", "item", "value"])
+    rows = pd.read_csv(SAMPLE / "ratings.csv.gz", header=0, names=["user", "item", "value", "time"])
     films = pd.read_csv(SAMPLE / "movies.csv.gz", index_col=0, keep_default_na=False)
     return Parts(rows, "ratings", _tidy_genres(films), notes=(CREDIT,))
 
@@ -114,6 +114,7 @@ def reader_for(folder: Path) -> Callable[[Path], Parts] | None:
 def _triples(path: Path, separator: str, names: list[str], skip: int = 0) -> pd.DataFrame:
     check_size(path.name, path.stat().st_size)
     types = {"user": pa.int64(), "item": pa.int64(), "value": pa.float64()}
+    types |= {"time": pa.int64()} if "time" in names else {}
     return csv.read_csv(
         path,
         csv.ReadOptions(column_names=names, skip_rows=skip),

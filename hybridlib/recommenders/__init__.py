@@ -8,8 +8,9 @@ from hybridlib.recommenders.interface import Recommender, Scorer, Training, Unsu
 from hybridlib.recommenders.neighbours import iaknn, uaknn, wiknn, wuknn
 from hybridlib.recommenders.popularity import top_pop
 
-__all__ = ["BUILT_IN", "Recommender", "Scorer", "Training", "Unsuitable", "Users"]
+__all__ = ["BUILT_IN", "TIME_AWARE", "Recommender", "Scorer", "Training", "Unsuitable", "Users"]
 
+TIME_AWARE: dict[str, Recommender] = {}  # these join by default where the split goes by time
 BUILT_IN: dict[str, Recommender] = {
     "PureSVD50": partial(pure_svd, factors=50),
     "PureSVD150": partial(pure_svd, factors=150),
@@ -21,4 +22,5 @@ BUILT_IN: dict[str, Recommender] = {
     "IAKNN": iaknn,
     "EASE": ease,
     "DampedEASE": damped_ease,
+    **TIME_AWARE,
 }

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, sparse
 
-from hybridlib.machine import chunks
+from hybridlib.runtime import chunks
 from hybridlib.recommenders.interface import Scorer, Training, Users
 
 LARGEST_INVERSE = 12_000  # rows: 0.6 GB
@@ -33,7 +33,7 @@ def _fit(train: Training) -> Scorer:
         if len(kept) < items:
             train.notes.append(f"EASE scores only the {len(kept):,} most popular items.")
         predict = _through_items(x, penalty, kept)
-    return lru_cache(maxsize=1)(predict)  # damped_ease asks about the same users again
+    return lru_cache(maxsize=2)(predict)  # damped_ease asks about the same users again
 
 
 def _through_items(x: sparse.csr_array, penalty: float, kept: np.ndarray) -> Scorer:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from hybridlib.machine import compiled
+from hybridlib.runtime import compiled
 from hybridlib.recommenders.interface import Scorer, Training, Unsuitable, Users
 
 NEIGHBOURS = 80
@@ -34,7 +34,7 @@ def uaknn(train: Training, k: int = NEIGHBOURS) -> Scorer:
     """Count the user's nearest users, by attributes, who have rated the item."""
     if train.user_attributes is None:
         raise Unsuitable("the users have no attributes")
-    nearest = neighbour_finder(train.user_attributes, k, train.seed)
+    nearest = neighbour_finder(train.user_attributes, k, train.seed, remember=True)
 
     def score(users: Users) -> np.ndarray:
         if users.attributes is None:
@@ -53,7 +53,7 @@ def _item_knn(train: Training, items: sparse.csr_array, k: int, weighted: bool) 
 
 
 def neighbour_finder(
-    pool: sparse.csr_array, k: int, seed: int
+    pool: sparse.csr_array, k: int, seed: int, remember: bool = False
 ) -> Callable[[sparse.csr_array, np.ndarray | None], sparse.csr_array]:
     """A function that finds the k rows of `pool` nearest to each query, and their cosines.
 
@@ -64,22 +64,36 @@ def neighbour_finder(
     holders = pool.T.tocsr()
     index = (holders.indptr.astype(np.int64), holders.indices.astype(np.uint32))
     sizes = np.diff(pool.indptr).astype(float)
-    lottery = np.random.default_rng(seed).permutation(size)
+    tie_order = np.random.default_rng(seed).permutation(size)
+    known: dict[bytes, tuple] = {}
+
+    def search(queries: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        shape = queries.shape[0], k + 1
+        who, closeness = np.zeros(shape, np.int32), np.zeros(shape)
+        sets = (queries.indptr.astype(np.int64), queries.indices.astype(np.uint32))
+        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32), np.zeros(k + 1, np.int64))
+        _find(sets, index, sizes, tie_order, work, who, closeness)
+        return who, closeness
 
     def nearest(queries: sparse.csr_array, own_rows: np.ndarray | None) -> sparse.csr_array:
+        # Many share their attributes. Each distinct set is looked up once, with one to spare.
         n = queries.shape[0]
-        own = np.full(n, -1) if own_rows is None else own_rows.astype(np.int64)
-        who, closeness = np.zeros((n, k), np.int32), np.zeros((n, k))
-        sets = (queries.indptr.astype(np.int64), queries.indices.astype(np.uint32))
-        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32), np.zeros(k, np.int64))
-        _find(sets, own, index, sizes, lottery, work, who, closeness)
+        keys = [each.tobytes() for each in np.split(queries.indices, queries.indptr[1:-1])]
+        new = {key: row for row, key in enumerate(keys) if key not in known}
+        found = dict(zip(new, zip(*search(queries[list(new.values())]), strict=True), strict=True))
+        if remember:
+            known.update(found)
+        who, closeness = map(
+            np.array, zip(*(found.get(key) or known[key] for key in keys), strict=True)
+        )
+        own = (who == (-1 if own_rows is None else own_rows[:, None])) & (closeness > 0)
+        own[:, -1] |= ~own.any(axis=1)
+        who, closeness = who[~own].reshape(n, k), closeness[~own].reshape(n, k)
         cosines = np.sqrt(closeness / np.maximum(np.diff(queries.indptr), 1)[:, None])
         starts = np.arange(n + 1, dtype=np.int32) * k
-        found = sparse.csr_array(
-            (cosines.astype(np.float32).ravel(), who.ravel(), starts), (n, size)
-        )
-        found.eliminate_zeros()
-        return found
+        matrix = sparse.csr_array((cosines.astype("f").ravel(), who.ravel(), starts), (n, size))
+        matrix.eliminate_zeros()
+        return matrix
 
     return nearest
 
@@ -87,16 +101,15 @@ def neighbour_finder(
 @compiled
 def _find(
     sets: tuple,
-    own: np.ndarray,
     index: tuple,
     sizes: np.ndarray,
-    lottery: np.ndarray,
+    tie_order: np.ndarray,
     work: tuple,
     who: np.ndarray,
     closeness: np.ndarray,
 ) -> None:
-    (set_starts, members), (holder_starts, holders), (overlap, met, tickets) = sets, index, work
-    for query in range(len(own)):
+    (set_starts, members), (holder_starts, holders), (overlap, met, tie_keys) = sets, index, work
+    for query in range(len(who)):
         mine = members[set_starts[query] : set_starts[query + 1]]
         visits = 0
         for member in mine:
@@ -119,17 +132,19 @@ def _find(
         best, value = who[query], closeness[query]
         for other in met[:n]:
             # Squared cosine × the query's size: a ratio of whole numbers, so ties are exact.
-            close = float(overlap[other]) ** 2 / sizes[other]
-            overlap[other] = 0
-            if close < value[-1] or close == 0 or other == own[query]:
+            shared, overlap[other] = float(overlap[other]) ** 2, 0
+            if shared * 1.000001 < value[-1] * sizes[other]:  # saves most of the divisions
                 continue
-            ticket = lottery[other]
-            if close == value[-1] and ticket < lottery[best[-1]]:
+            close = shared / sizes[other]
+            if close < value[-1] or close == 0:
+                continue
+            tie_key = tie_order[other]
+            if close == value[-1] and tie_key < tie_order[best[-1]]:
                 continue
             place = 0  # the number of neighbours so far that beat this one
             for k in range(len(best)):
-                place += (value[k] > close) | ((value[k] == close) & (tickets[k] > ticket))
+                place += (value[k] > close) | ((value[k] == close) & (tie_keys[k] > tie_key))
             for k in range(len(best) - 1, place, -1):
                 to, source = np.uint32(k), np.uint32(k - 1)
-                best[to], value[to], tickets[to] = best[source], value[source], tickets[source]
-            best[place], value[place], tickets[place] = other, close, ticket
+                best[to], value[to], tie_keys[to] = best[source], value[source], tie_keys[source]
+            best[place], value[place], tie_keys[place] = other, close, tie_key

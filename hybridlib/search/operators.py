@@ -1,4 +1,4 @@
-"""Individuals, and the DEAP toolbox that makes and varies them."""
+"""Individuals, and the DEAP toolbox that makes and varies them. See lesson 4."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,22 @@ Bounds = Sequence[tuple[float, float]]  # the lowest and highest value of each g
 
 
 class Fitness(base.Fitness):
-    weights = (1.0, 1.0, 1.0)  # maximise accuracy, novelty and diversity
+    """Any number of objectives, all maximised."""
+
+    weights = (1.0,) * 5
+    crowding_dist = 0.0  # so that DEAP's selTournamentDCD works after any selection
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        return self.wvalues
+
+    @values.setter
+    def values(self, values: Iterable[float]) -> None:
+        self.wvalues = tuple(values)
+
+    @values.deleter
+    def values(self) -> None:
+        self.wvalues = ()
 
 
 class Individual(list):
@@ -26,6 +41,7 @@ class Individual(list):
 def make_toolbox(bounds: Bounds, settings: SearchSettings) -> base.Toolbox:
     """The search calls `individual`, `select`, `parents` and `vary`. Any may be registered anew."""
     toolbox = base.Toolbox()
+    toolbox.settings = settings  # `Study.evolve` starts from these
     toolbox.register("individual", lambda: Individual(random.uniform(*gene) for gene in bounds))
     toolbox.register("clone", Individual)
     toolbox.register("select", spea2.select)

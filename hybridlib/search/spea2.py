@@ -1,10 +1,12 @@
-"""SPEA2's selection (Zitzler, Laumanns and Thiele, 2001). All objectives are maximised."""
+"""SPEA2's selection (Zitzler, Laumanns and Thiele, 2001). All objectives are maximised.
+
+Lesson 4 builds it step by step.
+"""
 
 import random
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 
 def dominance(points: np.ndarray) -> np.ndarray:
@@ -30,11 +32,14 @@ def truncate(distances: np.ndarray, size: int) -> np.ndarray:
     distances = distances.copy()
     np.fill_diagonal(distances, np.inf)
     kept = np.ones(len(distances), bool)
+    nearest = distances.min(axis=1)
     for _ in range(len(distances) - size):
-        nearest = distances.min(axis=1)
         closest = np.flatnonzero(nearest == nearest.min())
-        loser = min(closest, key=lambda i: np.sort(distances[i]).tolist())  # then 2nd nearest, ...
+        sorted_rows = np.sort(distances[closest]).tolist()  # compare the 2nd nearest, the 3rd, ...
+        loser = closest[sorted_rows.index(min(sorted_rows))]
+        affected = [loser, *np.flatnonzero(kept & (distances[loser] == nearest))]
         kept[loser], distances[loser], distances[:, loser] = False, np.inf, np.inf
+        nearest[affected] = distances[affected].min(axis=1)
     return np.flatnonzero(kept)
 
 
@@ -45,7 +50,7 @@ def survivors(points: np.ndarray, size: int, scale: bool = True) -> tuple[np.nda
     if scale:  # so that each objective counts alike in the distances
         spread = np.ptp(points[front], axis=0)
         points = points / np.where(spread > 0, spread, 1)
-    distances = cdist(points, points)
+    distances = np.sqrt(sum((values[:, None] - values) ** 2 for values in points.T))
     fitness = raw + density(distances)
     if len(front) > size:
         return front[truncate(distances[np.ix_(front, front)], size)], fitness
@@ -62,4 +67,6 @@ def select(individuals: list[Any], size: int) -> list[Any]:
 
 def tournament(archive: list[Any], n: int) -> list[Any]:
     """Choose n parents, each the fitter of two random members of the archive."""
+    if not all(hasattr(each, "spea2") for each in archive):  # another operator chose them
+        select(archive, len(archive))
     return [min(random.choices(archive, k=2), key=lambda each: each.spea2) for _ in range(n)]

@@ -1,0 +1,249 @@
+"""From rows of genes to lists, and from lists to figures, on both splits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import moocore
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from hybridlib import fitting, objectives
+from hybridlib.audience import Audience
+from hybridlib.blending import _kernel
+from hybridlib.blending.ranker import Candidates, Ranker, in_blocks
+from hybridlib.data.dataset import Dataset
+from hybridlib.errors import InputError
+from hybridlib.lists import Lists
+from hybridlib.objectives import Objective
+from hybridlib.protocol import Split, make_splits, sampled_candidates
+from hybridlib.runtime import chunks, on_all_cores, progress
+from hybridlib.settings import Settings
+
+USEFUL = 0.5  # of the best constituent's accuracy
+HYBRIDS_AT_ONCE = 128
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ScoredSplit:
+    """One split, ready to measure any hybrid on. A row of `genes` is weights, then `rerank`."""
+
+    data: Dataset
+    split: Split
+    ranker: Ranker
+    quiet: bool
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        """Each case's candidates, scored by every constituent."""
+        split, ranker = self.split, self.ranker
+        sampled = None if split.negatives is None else sampled_candidates(split)
+        width = in_blocks(min(ranker.width, split.choices.max()))
+        items = np.full((len(split.users), width), -1, np.int32)
+        scores = np.zeros((len(items), len(ranker.scorers), items.shape[1]), np.float32)
+        users, owners = np.unique(split.users, return_inverse=True)
+
+        def score(batch: slice) -> None:
+            some, cases = (
+                split.train.users(users[batch]),
+                slice(*np.searchsorted(owners, [batch.start, batch.stop])),
+            )
+            if sampled is None:
+                found = ranker.candidates(ranker.catalogue(some))
+            else:
+                found = ranker.score(some, sampled[cases], owners[cases] - batch.start)
+            n = found.items.shape[1]
+            items[cases, :n], scores[cases, :, :n] = found
+            bar.update(len(some))
+
+        with threadpool_limits(1, "blas"), progress("Scoring", len(users), self.quiet) as bar:
+            on_all_cores(score, chunks(len(users), ranker.batch))
+        return Candidates(items, scores)
+
+    def measure(self, genes: np.ndarray, wanted: Sequence[Objective]) -> np.ndarray:
+        """Hybrid × objective. Those that can be are summed in parts, while the lists are at hand."""
+        summed = [each for each in wanted if each.per_list]
+        n = len(self.split.users)
+        items = np.empty((len(genes), n, self.split.length), np.int32)
+
+        def totals(part: tuple[slice, Candidates]) -> list[np.ndarray]:
+            cases, candidates = part
+            lists = self.as_lists(self.ranker.lists(candidates, genes), cases)
+            if len(summed) < len(wanted):
+                items[:, cases] = lists.items
+            return [each.function(lists).sum(axis=-1) for each in summed]
+
+        # The parts do not depend on the number of threads, so neither does the rounding.
+        means = iter(np.sum(on_all_cores(totals, self._parts_for(genes)), axis=0) / n)
+        items.flags.writeable = False
+        columns = [
+            next(means)
+            if each.per_list
+            else [objectives.figure_of(each, self.as_lists(i)) for i in items]
+            for each in wanted
+        ]
+        return np.column_stack(columns)
+
+    def lists(self, genes: np.ndarray) -> Lists:
+        """The lists of one hybrid, or of several."""
+        rows, candidates = np.atleast_2d(genes), self.candidates
+        parts = on_all_cores(
+            lambda cases: self.ranker.lists(candidates.of(cases), rows), self._parts
+        )
+        items = np.concatenate(parts, axis=1)
+        return self.as_lists(items if genes.ndim == 2 else items[0])
+
+    def long_lists(self, genes: np.ndarray) -> Iterator[np.ndarray]:
+        """One hybrid's whole ranking for each case, a few cases at a time."""
+        for cases in chunks(len(self.split.users), self.ranker.batch):
+            if self.split.negatives is None:
+                pool = self.ranker.catalogue(self.split.train.users(self.split.users[cases]), True)
+            else:
+                pool = self.candidates.of(cases)
+            yield self.ranker.long_lists(pool, genes, pool.items.shape[1])
+
+    def as_lists(self, items: np.ndarray, cases: slice = slice(None)) -> Lists:
+        numbers = np.arange(len(self.split.users))[cases]
+        return Lists(items, numbers, self.split, self.data, self.ranker.vectors)
+
+    @property
+    def _parts(self) -> list[slice]:
+        n = len(self.split.users)
+        return chunks(n, -(-n // (8 * -(-n // 3200))))
+
+    def _parts_for(self, genes: np.ndarray) -> list[tuple[slice, Candidates]]:
+        """The paper's search has no negative weight, so most of its candidates can never win."""
+        plain = (genes >= 0).all() and not genes[:, -1].any() and (genes.max(axis=1) > 1e-3).all()
+        if plain and len(genes) > 16 and self.split.negatives is not None:
+            return self._contenders
+        return [(cases, self.candidates.of(cases)) for cases in self._parts]
+
+    @cached_property
+    def _contenders(self) -> list[tuple[slice, Candidates]]:
+        every = self.candidates
+
+        def fewer(cases: slice) -> tuple[slice, Candidates]:
+            items, scores = part = every.of(cases)
+            if np.isnan(scores).any():
+                return cases, part
+            return cases, part.where(_kernel.contenders(scores, items, self.split.length))
+
+        return on_all_cores(fewer, self._parts)
+
+
+class Evaluation:
+    """Everything that a `Study` knows, for the hybrids and frontiers that come from it."""
+
+    study: Any = None  # the face that users hold
+
+    def __init__(
+        self, data: Dataset, settings: Settings, seed: int, own: Mapping[str, Any], quiet: bool
+    ) -> None:
+        self.data, self.seed, self.recommenders, self.quiet = data, seed, own, quiet
+        self.settings, notes = fitting.settled(settings, data)
+        splits = make_splits(data, self.settings, seed)
+        self.cutoff = splits["test"].cutoff
+        self.similarity = isinstance(settings.distance, str) and settings.distance == "similarity"
+        self.objectives = objectives.resolve(
+            settings.objectives, data, self.cutoff, self.similarity
+        )
+        self.signs = np.array([-1 if o.minimise else 1 for o in self.objectives.values()])
+        self.recall = self.built_in("accuracy")
+
+        rankers, adjusted = fitting.fit(data, splits, self.settings, own, quiet)
+        self.splits = {s: ScoredSplit(data, splits[s], rankers[s], quiet) for s in splits}
+        self.constituents = tuple(rankers["test"].scorers)
+        self.audience = Audience(data, splits["test"].rated, rankers["test"], quiet)
+        self.notes = (*notes, *adjusted)
+
+    def __getitem__(self, split: str) -> ScoredSplit:
+        if not isinstance(split, str) or split not in self.splits:
+            raise InputError(f'There is no split {split!r}: use "validation" or "test".')
+        return self.splits[split]
+
+    def built_in(self, name: str) -> Objective:
+        return objectives.built_in(name, self.data, self.cutoff, self.similarity)[1]
+
+    def measure(
+        self, genes: np.ndarray, split: str, wanted: Sequence[Objective] = ()
+    ) -> np.ndarray:
+        """Hybrid × objective, for the study's objectives unless others are `wanted`."""
+        scored, wanted = self[split], wanted or list(self.objectives.values())
+        points = np.empty((len(genes), len(wanted)))
+        with progress("Measuring", len(genes), self.quiet or len(genes) <= HYBRIDS_AT_ONCE) as bar:
+            for some in chunks(len(genes), HYBRIDS_AT_ONCE):
+                points[some] = scored.measure(genes[some], wanted)
+                bar.update(some.stop - some.start)
+        return points
+
+    def as_genes(self, rows: Any) -> np.ndarray:
+        """A user's rows of weights, which may end in `rerank`, checked."""
+        n = len(self.constituents)
+        problem = InputError(
+            f"Give rows of {n} finite weights, then optionally rerank from 0 to 1."
+        )
+        if isinstance(rows, pd.DataFrame | pd.Series) and set(rows.keys()) & set(self.constituents):
+            rows = pd.DataFrame([rows]) if isinstance(rows, pd.Series) else rows
+            rows = rows.reindex(columns=[*self.constituents, "rerank"], fill_value=0)
+        try:
+            genes = np.array(rows, float, ndmin=2)
+        except (TypeError, ValueError):
+            raise problem from None
+        if genes.size == 0:
+            return np.empty((0, n + 1))
+        genes = np.pad(genes, ((0, 0), (0, 1))) if genes.shape[1:] == (n,) else genes
+        valid = genes.shape[1:] == (n + 1,) and (np.abs(genes) <= 1e6).all()
+        if not valid or ((genes[:, n] < 0) | (genes[:, n] > 1)).any():
+            raise problem
+        return genes
+
+    @cached_property
+    def alone(self) -> pd.DataFrame:
+        """Each constituent's objectives on validation."""
+        return pd.DataFrame(self._alone[:, :-1], list(self.constituents), list(self.objectives))
+
+    @cached_property
+    def recalls(self) -> pd.Series:
+        """Each constituent's recall on validation."""
+        return pd.Series(self._alone[:, -1], list(self.constituents))
+
+    @cached_property
+    def _alone(self) -> np.ndarray:
+        genes = np.eye(len(self.constituents), len(self.constituents) + 1)
+        return self.measure(genes, "validation", [*self.objectives.values(), self.recall])
+
+    def best_constituent(self, objective: str = "accuracy") -> str:
+        if objective not in ("accuracy", *self.objectives):
+            raise InputError(
+                f"There is no objective {objective!r}: use {', '.join(self.objectives)}."
+            )
+        useful = self.recalls >= USEFUL * self.recalls.max()
+        figures = (self.alone * self.signs).get(objective, self.recalls)
+        return str(figures[useful].idxmax())
+
+    @cached_property
+    def reference_point(self) -> np.ndarray:
+        """For hypervolume: half the constituents' best accuracy, and their worst of the rest."""
+        accuracies = [each.spec in ("accuracy", "ndcg") for each in self.objectives.values()]
+        worst = (self.alone * self.signs).min() * self.signs
+        return np.where(accuracies, USEFUL * self.alone.max(), worst)
+
+    def hypervolume(self, points: Any) -> float:
+        n = len(self.objectives)
+        problem = InputError(f"Give rows of {n} finite numbers: {', '.join(self.objectives)}.")
+        try:
+            points = np.array(points, float, ndmin=2)
+        except (TypeError, ValueError):
+            raise problem from None
+        if points.size and (points.shape[1:] != (n,) or not np.isfinite(points).all()):
+            raise problem
+        gains = (points.reshape(-1, n) - self.reference_point) * self.signs
+        gains = gains[(gains > 0).all(axis=1)]
+        return moocore.hypervolume(gains, ref=np.zeros(n), maximise=True) if len(gains) else 0.0
+
+    @cached_property
+    def activity(self) -> pd.Series:
+        counts = np.diff(self["validation"].split.train.stars.indptr)
+        return pd.Series(counts, self.data.users.index, name="ratings")
