@@ -45,7 +45,7 @@ def lines(
             numbers = values.to_numpy(float)
             decades = np.ptp(np.log10(numbers[numbers > 0])) if (numbers > 0).any() else 0
             ticks = 1 if decades > 2.5 else "D2" if decades > 0.7 else None
-            axis.update(type="log", dtick=ticks, minorloglabels="complete", exponentformat="none")
+            axis.update(type="log", dtick=ticks, exponentformat="none")
     return figure
 
 

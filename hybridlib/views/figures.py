@@ -12,7 +12,7 @@ from plotly.colors import sample_colorscale
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
-from hybridlib.metrics import OBJECTIVES
+from hybridlib.settings import PAPER_OBJECTIVES as OBJECTIVES
 from hybridlib.study import Study
 from hybridlib.views.charts import SYMBOLS, bars, lines, scatter
 from hybridlib.views.labels import annotate

@@ -13,7 +13,7 @@ from hybridlib.data.dataset import Dataset
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
-from hybridlib.metrics import OBJECTIVES
+from hybridlib.settings import PAPER_OBJECTIVES as OBJECTIVES
 from hybridlib.views import cards, plot
 from hybridlib.views.live import Live
 from hybridlib.views.style import literal
