@@ -18,6 +18,7 @@ NOUNS = {
 }
 ADJECTIVES = "Amber Borrowed Crooked Distant Eleventh Folded Paper Restless Salted Unlit"
 PLACES = "Arnwick Belmoor Calder Drémont Essory Fenholt Görlund Harrowby"
+PUBLISHERS = ["Tallowmere", "Quillon House", "Brackwater", "Ninefold Press", "Little Tern"]
 
 
 def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
@@ -68,9 +69,14 @@ def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
     ratings = ratings.reindex(sorted([*ratings.index, 3000.5, 7000.5, 11000.5]))
 
     branches = np.array(["Harbour", "Hillside", "Old Town", "Riverside"])
+    books = pd.DataFrame({"ISBN": isbns, "Title": titles, "Genres": labels})
+    # The large publishers have more of the famous books, and famous books are cheaper.
+    size = (-fame + rng.normal(0, 0.7, BOOKS)).argsort().argsort() / BOOKS
+    books["Publisher"] = np.array(PUBLISHERS)[np.searchsorted([0.3, 0.55, 0.75, 0.9], size)]
+    books["Price"] = (rng.lognormal(2.3 + 0.6 * size, 0.3)).round() - 0.01
     return {
         "ratings": ratings,
-        "books": pd.DataFrame({"ISBN": isbns, "Title": titles, "Genres": labels}),
+        "books": books,
         "readers": pd.DataFrame({"Reader": names, "Age": ages, "Branch": branches[branch]}),
     }
 
@@ -78,4 +84,12 @@ def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
 if __name__ == "__main__":
     for name, table in book_club().items():
         path = Path(__file__).with_name(f"{name}.csv")
-        table.to_csv(path, sep=";", index=False, encoding="utf-8-sig", lineterminator="\n")
+        table.to_csv(
+            path,
+            sep=";",
+            decimal=",",
+            float_format="%.2f",
+            index=False,
+            encoding="utf-8-sig",
+            lineterminator="\n",
+        )

@@ -40,16 +40,21 @@ def assemble(name: str, parts: Parts, stated: Feedback | None = None) -> Dataset
     item_rows, items = number_ids(rows["item"], "item")
 
     keys = user_rows.astype(np.int64) * len(items) + item_rows
-    order = np.argsort(keys, kind="stable")
+    times = rows["time"].to_numpy(float) if "time" in rows else None
+    if times is not None and np.isnan(times).mean() > 0.5:
+        times = None
+        notes.append("Most rows have no time: fill them in to use times")
+    if times is not None:
+        times = np.nan_to_num(times, nan=np.nanmin(times) - 1)
+    order = np.argsort(keys, kind="stable") if times is None else np.lexsort((times, keys))
     keys, values = keys[order], rows["value"].to_numpy(float)[order]
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
     if feedback == "ratings":
         values = values[np.append(starts[1:], len(keys)) - 1]
     else:
         values = np.add.reduceat(values, starts).round(9)  # the same sum in any row order
-    times = None
-    if "time" in rows and rows["time"].nunique() > 1:
-        times = np.maximum.reduceat(rows["time"].to_numpy(float)[order], starts)
+    if times is not None:
+        times = np.maximum.reduceat(times[order], starts) if times.min() < times.max() else None
     user_rows, item_rows = np.divmod(keys[starts], len(items))
 
     if feedback == "counts" and not stated and _mostly_tied(user_rows, values):
@@ -97,5 +102,8 @@ def _attach(
             f"The {kind}s table lacks {len(missing):,} of {len(ids):,} {kind}s, "
             f"such as {missing[0]!r}"
         )
-    table = table.reindex(columns=columns, fill_value="").reindex(wanted)
-    return table.fillna("").astype(str).set_axis(ids)
+    others = [name for name in table if name not in columns]
+    table = table.reindex(columns=columns + others, fill_value="").reindex(wanted)
+    texts = columns + [name for name in others if not pd.api.types.is_numeric_dtype(table[name])]
+    table[texts] = table[texts].fillna("").astype(str)
+    return table.set_axis(ids)

@@ -17,6 +17,7 @@ from hybridlib.data.cells import (
 )
 from hybridlib.data.columns import listed, matching, pick, plain
 from hybridlib.data.files import Table
+from hybridlib.data.values import numbers
 from hybridlib.errors import InputError
 
 PRIVATE = (
@@ -67,6 +68,13 @@ def add_items(parts: Parts, table: Table, id_: str, title: str | None, genres: s
     items = _merge(pd.Series(joined, cells.index, str)).to_frame("genres")
     if title:
         items["title"] = cells.loc[cells[title] != "", title].groupby(level=0).last()
+    others = [n for n in table.cells if n not in (id_, title, "title", "genres", "1", *names)]
+    for name, column in _by_id(table, id_, others if table.named else []).items():
+        column = column.groupby(level=0).last()
+        try:
+            items[name] = numbers(table, column, None)
+        except InputError:
+            items[name] = column
     note = (
         f"Items from {table.name}: id is {id_!r}, "
         + (f"title is {title!r}, " if title else "no titles (name them with title=), ")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"]
 NO_LABEL = {"", "(no genres listed)", "unknown", "n/a", "#n/a", "nan", "null", "-"}
 AGE_BANDS = (1, 18, 25, 35, 45, 50, 56)  # MovieLens 1M's, each named after its lowest age
 

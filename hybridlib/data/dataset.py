@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from hybridlib.data.feedback import Feedback, relevance_threshold, to_stars
+from hybridlib.data.search import Titles
 from hybridlib.errors import InputError
 
 
@@ -30,9 +31,10 @@ class Vocabulary:
     def row(self, id_: Hashable) -> int:
         """The matrix row (or column) of one id."""
         if id_ not in self:
+            first, last = self.ids[[0, -1]].tolist()
             raise InputError(
-                f"There is no {self.kind} {id_!r} in the data: "
-                f"choose one from data.{self.kind}s.index, such as {self.ids[:1].tolist()[0]!r}."
+                f"There is no {self.kind} {self._text(id_)!r} in the data: "
+                f"give an id that is, such as {first!r} or {last!r}."
             )
         return self._rows[self._text(id_)]
 
@@ -124,49 +126,36 @@ class Dataset:
         return table.sort_values(["rating", "popularity"], ascending=False, ignore_index=True)
 
     def search(self, text: str, n: int = 10) -> pd.DataFrame:
-        """The most popular items whose titles hold every word of `text`, in any letter case."""
-        found = self._search_titles
-        for word in text.casefold().split():
-            found = found[found.str.contains(word, regex=False)]
-        return self.describe_items(found.index.to_numpy()[:n])
+        """The items whose titles best match `text`: whole titles first, small typos forgiven."""
+        return self.describe_items(np.array(self._titles.match(str(text), n)[1], int))
 
     def find(self, name: Hashable) -> int:
-        """An item by its id, its title with or without the year, or words that fit one title."""
-        ids = self.item_ids
-        # Text such as "300" is a title first, where the ids are numbers.
-        is_id = not isinstance(name, str) or not pd.api.types.is_integer_dtype(ids.ids)
-        if not isinstance(name, str) or (is_id and name in ids):
+        """The row number of an item, by its id or its whole title, with or without the year."""
+        ids, titles = self.item_ids, self.items["title"]
+        # Where the ids are numbers, text such as "1917" is a title.
+        if not isinstance(name, str) or (name in ids and ids.ids.dtype.kind != "i"):
             return ids.row(name)
-        rows = np.flatnonzero((self._titles == name.strip().casefold()).any(axis=1))
-        if len(rows) == 0 and name in ids:
-            return ids.row(name)
-        found = self.describe_items(rows[:4]) if len(rows) else self.search(name, 4)
-        if len(found) == 1:
-            return ids.row(found["item"].iloc[0])
-        if found.empty:
-            raise InputError(f"No title matches {name!r}: look for it with data.search.")
-        choices = "; ".join(
-            f"{t} is {i!r}" for i, t in zip(found["item"], found["title"], strict=True)
-        )
+        whole, best = self._titles.match(name, 5)
+        whole = [row for row in whole if titles.iloc[row] == name] or whole
+        if len(whole) == 1:
+            return whole[0]
+        best = best or self._titles.match(name.strip().rpartition(" ")[0] or name, 5)[1]
+        best += [ids.row(name)] if name in ids else []
+        choices = [f"{title!r} (id {id_!r})" for id_, title in titles.iloc[best].items()]
         raise InputError(
-            f"Several titles match {name!r}: give the whole title or the id ({choices})."
+            f"{'Several items have' if whole else 'No item has'} the title {name!r}: give a whole "
+            f"title or an id{', such as ' * bool(best)}{' or '.join(choices)}."
         )
 
     @cached_property
-    def _titles(self) -> pd.DataFrame:
-        whole = pd.Series([title.casefold() for title in self.items["title"].tolist()])
-        return pd.concat([whole, whole.str.replace(r" \(\d{4}\)$", "", regex=True)], axis=1)
+    def _titles(self) -> Titles:
+        return Titles(self.items["title"].tolist(), self.popularity.to_numpy())
 
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
         table = self.items[["title", "genres"]].iloc[rows]
         table = table.assign(popularity=self.popularity.to_numpy()[rows])
         return table.rename_axis("item").reset_index()
-
-    @cached_property
-    def _search_titles(self) -> pd.Series:
-        titles = pd.Series([title.casefold() for title in self.items["title"].tolist()])
-        return titles.iloc[np.argsort(-self.popularity.to_numpy(), kind="stable")]
 
     def _relevance(self) -> str:
         if self.feedback == "binary":
@@ -175,6 +164,15 @@ class Dataset:
             return "the most played fifth of each user's items"
         relevant = self.stars >= relevance_threshold(self.feedback, self.stars)
         return f"a rating of {self.values[relevant].min():g} or more"
+
+    def _period(self) -> str:
+        if self.times is None:
+            return "none"
+        ends = np.array([self.times.min(), self.times.max()])
+        dated = ends[0] > -1e10 and 1e8 < ends[1] < 1e11  # smaller numbers only give an order
+        return "from {} to {}".format(
+            *(ends.astype("M8[s]").astype("M8[D]") if dated else map("{:.12g}".format, ends))
+        )
 
     def __repr__(self) -> str:
         span = f"from {self.values.min():g} to {self.values.max():g}"
@@ -187,6 +185,7 @@ class Dataset:
             f"Feedback: {kind[self.feedback]}",
             f"Relevant: {self._relevance()}",
             f"Attributes: {', '.join(labels) or 'none'}",
+            f"Times: {self._period()}",
             *self.notes,
         ]
         return "\n  ".join(lines)

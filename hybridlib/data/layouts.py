@@ -12,6 +12,7 @@ from hybridlib.data.assemble import Parts, rows_of
 from hybridlib.data.cells import attribute_labels, join_labels
 from hybridlib.data.files import check_size, decode
 from hybridlib.data.named import LISTENS
+from hybridlib.data.times import readings
 
 SAMPLE = Path(__file__).parent / "sample"
 CREDIT = "MovieLens data from GroupLens (Harper and Konstan, 2015), for non-commercial use"
@@ -33,7 +34,9 @@ def movielens_100k(folder: Path) -> Parts:
     films = _small(folder / "u.item", "|", ["title", "date", "video", "url", *genres], "latin-1")
     films["genres"] = [join_labels(row.index[row]) for _, row in (films[genres] == "1").iterrows()]
     people = _small(folder / "u.user", "|", ["age", "gender", "occupation", "zip"])
-    return Parts(rows, "ratings", films, _users(people[["gender", "age", "occupation"]]))
+    return Parts(
+        rows, "ratings", films[["title", "genres"]], _users(people[["gender", "age", "occupation"]])
+    )
 
 
 def movielens_dat(folder: Path) -> Parts:
@@ -50,7 +53,9 @@ def movielens_dat(folder: Path) -> Parts:
 
 def lastfm_2k(folder: Path) -> Parts:
     rows = _triples(folder / "user_artists.dat", "\t", ["user", "item", "value"], skip=1)
-    return Parts(rows, "counts", _small(folder / "artists.dat", "\t", ["title", "url", "picture"]))
+    return Parts(
+        rows, "counts", _small(folder / "artists.dat", "\t", ["title", "url", "picture"])[["title"]]
+    )
 
 
 def lastfm_1k(folder: Path) -> Parts:
@@ -76,16 +81,26 @@ def listening_log(path: Path) -> Parts:
         return "skip"
 
     names = ["user", "time", "id", "title", "track id", "track"]
+    types = dict.fromkeys(keys, pa.string()) | {"time": pa.timestamp("s", "UTC")}
     with csv.open_csv(
         path,
         csv.ReadOptions(column_names=names, block_size=2**22),
         csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=skip),
-        csv.ConvertOptions(include_columns=keys, column_types=dict.fromkeys(keys, pa.string())),
+        csv.ConvertOptions(include_columns=list(types), column_types=types),
     ) as blocks:
-        counts = [pa.table(block).group_by(keys).aggregate([([], "count_all")]) for block in blocks]
-    plays = pa.concat_tables(counts).group_by(keys).aggregate([("count_all", "sum")]).to_pandas()
+        counts = [
+            pa.table(block).group_by(keys).aggregate([([], "count_all"), ("time", "max")])
+            for block in blocks
+        ]
+    plays = (
+        pa.concat_tables(counts)
+        .group_by(keys)
+        .aggregate([("count_all", "sum"), ("time_max", "max")])
+        .to_pandas()
+    )
     plays["item"] = plays["id"].mask(plays["id"] == "", plays["title"].str.strip())
     plays = plays.rename(columns={"count_all_sum": "value"})
+    plays["time"] = readings(plays["time_max_max"], None)[0]
 
     nameless = plays["item"] == ""
     dropped, plays = len(broken) + plays.loc[nameless, "value"].sum(), plays[~nameless]
@@ -93,7 +108,9 @@ def listening_log(path: Path) -> Parts:
     if dropped:
         notes.append(f"Dropped {rows_of(dropped)} without six fields or without an artist")
     artists = plays.sort_values(["value", "title"]).drop_duplicates("item", keep="last")
-    rows = plays.groupby(["user", "item"], as_index=False, sort=False)["value"].sum()
+    rows = plays.groupby(["user", "item"], as_index=False, sort=False).agg(
+        {"value": "sum", "time": "max"}
+    )
     return Parts(rows, "counts", artists.set_index("item")[["title"]], notes=tuple(notes))
 
 

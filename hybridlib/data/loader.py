@@ -45,6 +45,7 @@ def load(
     feedback: Feedback | None = None,
     sep: str | None = None,
     decimal: str | None = None,
+    dates: str | None = None,
     encoding: str | None = None,
     header: str | None = None,
     sheet: str | None = None,
@@ -66,6 +67,7 @@ def load(
         value="none" reads each row as one event; time="none" lets the last row be the latest.
     feedback: "ratings", "counts" or "binary".
     sep, decimal, encoding, sheet: the separator, decimal mark, text encoding and workbook sheet.
+    dates: "dmy" or "mdy", for dates such as 01/02/2024.
     header: the number of the row with the column names, or "none".
     items_id, title, genres: columns of the items table; several genre columns as "genre,author".
     users_id, attributes: columns of the users table; several attributes as "age,city".
@@ -90,7 +92,7 @@ def load(
             table = files.read_table(place, NAMES["ratings"], sheet, sep, encoding)
             table = with_header(table, vars(roles).values(), header)
             roles = find_roles(table, roles, feedback)
-            parts = read_feedback(table, roles, feedback, decimal)
+            parts = read_feedback(table, roles, feedback, decimal, dates)
 
         if items is not None:
             side = _side_table(items, "items", encoding, [items_id, roles.item, title, genres])

@@ -7,11 +7,12 @@ import pandas as pd
 
 from hybridlib.data import columns
 from hybridlib.data.assemble import Parts, rows_of
-from hybridlib.data.cells import as_text, distinct, loosely
+from hybridlib.data.cells import MISSING, as_text, distinct, loosely
 from hybridlib.data.columns import listed, pick, plain
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.files import Table
-from hybridlib.data.values import MISSING, kind_of_feedback, looks_like_time, numbers, oldest_first
+from hybridlib.data.times import readings
+from hybridlib.data.values import kind_of_feedback, looks_like_time, numbers
 from hybridlib.errors import InputError
 
 NOT_FEEDBACK = rf".*(id|price|year|zip|date|time)|{columns.ID}|age|index|row.*|unnamed.*|invoice.*"
@@ -96,7 +97,7 @@ def _check_no_value(table: Table, unused: list[str]) -> None:
 
 
 def read_feedback(
-    table: Table, roles: Roles, feedback: Feedback | None, decimal: str | None
+    table: Table, roles: Roles, feedback: Feedback | None, decimal: str | None, dates: str | None
 ) -> Parts:
     """The usable rows, and notes on how they were read and on those left out."""
     cells = table.cells
@@ -118,10 +119,16 @@ def read_feedback(
             feedback = feedback or kind_of_feedback(table, roles.value, rows["value"])
 
     used = {role: name for role, name in vars(roles).items() if name}
-    if feedback == "ratings" and roles.time:
-        rows = oldest_first(table, rows, cells[roles.time])
-    else:
-        used.pop("time", None)
+    found = readings(cells[roles.time].loc[rows.index], dates) if roles.time else []
+    advice = 'write them like 2024-01-31, or pass time="none" to go by row order'
+    if len(found) > 1:
+        advice = (
+            f'pass dates="dmy" if the day comes first or dates="mdy" if the month does, or {advice}'
+        )
+    if len(found) == 1:
+        rows["time"] = found[0]
+    elif roles.time and feedback == "ratings" and rows.duplicated(["user", "item"]).any():
+        raise InputError(f"The dates of {table.name} do not show which rating is later: {advice}.")
     notes = [
         f"Columns{'' if table.named else ' (no header)'}: "
         + ", ".join(f"{role} is {name!r}" for role, name in used.items())
@@ -129,6 +136,8 @@ def read_feedback(
         *table.notes,
         *(f"Dropped {rows_of(count)} {why}" for why, count in dropped.items() if count),
     ]
+    if roles.time and len(found) != 1:
+        notes.append(f"Could not read the times in {roles.time!r}: {advice}")
     if feedback == "ratings" and (zeros := (rows["value"] == 0).sum()):
         notes.append(f'Kept {rows_of(zeros)} rated 0; if 0 means "not rated", empty those cells')
     for kind in "user", "item":

@@ -1,19 +1,15 @@
 """Reads a column of numbers or times, and tells ratings from counts."""
 
 import re
-import warnings
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
-from hybridlib.data.cells import as_text, distinct
+from hybridlib.data.cells import MISSING, as_text, distinct
 from hybridlib.data.columns import COUNT, RATING, plain
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.files import Table
 from hybridlib.errors import InputError
-
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"]
 
 
 def numbers(table: Table, column: pd.Series, decimal: str | None) -> pd.Series:
@@ -74,39 +70,3 @@ def looks_like_time(column: pd.Series) -> bool:
     texts = as_text(column.head(1000))
     dates = r"[0-9]{9,}(\.[0-9]*)?|[0-9]{1,4}[-/. ]\w+[-/. ][0-9]{2,4}.*"
     return bool((texts == "0").all() or texts[texts != ""].str.fullmatch(dates).all())
-
-
-def oldest_first(table: Table, rows: pd.DataFrame, column: pd.Series) -> pd.DataFrame:
-    """The rows, with those that repeat a pair in order of time. A row with no time is oldest."""
-    repeated = rows.duplicated(["user", "item"], keep=False)
-    if not repeated.any():
-        return rows
-    repeats = rows[repeated]
-    # Other rows help to tell day from month.
-    texts = as_text(column.loc[repeats.index.union(rows.index[:: len(rows) // 10_000 + 1])])
-    orders = [
-        repeats.assign(time=times).sort_values("time", kind="stable", na_position="first")
-        for times in _times(texts[~texts.str.lower().isin(MISSING)])
-    ]
-    latest = [order.groupby(["user", "item"], observed=True)["value"].last() for order in orders]
-    if not orders or not latest[0].equals(latest[-1]):
-        raise InputError(
-            f"The dates in the column {column.name!r} of {table.name} do not show which of two "
-            'ratings is later: write them like 2024-01-31, or pass time="none" to go by row order.'
-        )
-    return pd.concat([rows[~repeated], orders[0].drop(columns="time")])
-
-
-def _times(texts: pd.Series) -> list[pd.Series]:
-    """Every reading that fits all the cells: 01/02/2024 has two."""
-    readings = [
-        pd.to_numeric(texts, errors="coerce"),
-        pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce"),
-    ]
-    if whole := [times for times in readings if times.notna().all()]:
-        return whole[:1]
-    with warnings.catch_warnings(action="ignore"):
-        guesses = [guess_datetime_format(texts.iloc[0], dayfirst) for dayfirst in (False, True)]
-    formats = [*filter(None, guesses), "%m/%d/%y", "%d/%m/%y", "%d.%m.%y"]
-    readings = [pd.to_datetime(texts, format=f, utc=True, errors="coerce") for f in formats]
-    return [times for times in readings if times.notna().all()]

@@ -119,7 +119,7 @@ def home(tmp_path, monkeypatch):
 def test_sample_is_what_its_files_say():
     data = load()
     with gzip.open(layouts.SAMPLE / "ratings.csv.gz", "rt") as file:
-        rows = sorted([int(u), int(i), float(r)] for u, i, r in list(csv.reader(file))[1:])
+        rows = sorted([int(u), int(i), float(r)] for u, i, r, _ in list(csv.reader(file))[1:])
     assert data.ratings.values.tolist() == rows
     assert (data.name, len(rows), len(data.users), len(data.items)) == ("sample", 100004, 671, 9066)
     assert data.items.loc[[1, 108583], "title"].tolist() == ["Toy Story (1995)", "108583"]
