@@ -7,10 +7,12 @@ from hybridlib.recommenders.factors import pure_svd, wrmf
 from hybridlib.recommenders.interface import Recommender, Scorer, Training, Unsuitable, Users
 from hybridlib.recommenders.neighbours import iaknn, uaknn, wiknn, wuknn
 from hybridlib.recommenders.popularity import top_pop
+from hybridlib.recommenders.temporal import next_items, recent, trending
 
 __all__ = ["BUILT_IN", "TIME_AWARE", "Recommender", "Scorer", "Training", "Unsuitable", "Users"]
 
-TIME_AWARE: dict[str, Recommender] = {}  # these join by default where the split goes by time
+# These join by default where the split goes by time.
+TIME_AWARE: dict[str, Recommender] = {"Recent": recent, "Next": next_items, "Trending": trending}
 BUILT_IN: dict[str, Recommender] = {
     "PureSVD50": partial(pure_svd, factors=50),
     "PureSVD150": partial(pure_svd, factors=150),

@@ -3,10 +3,11 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
+from scipy.linalg import lapack
 
-from hybridlib.runtime import chunks
 from hybridlib.recommenders.interface import Scorer, Training, Users
+from hybridlib.runtime import chunks
 
 LARGEST_INVERSE = 12_000  # rows: 0.6 GB
 
@@ -72,7 +73,11 @@ def _ridge_inverse(rows: sparse.csr_array, penalty: float) -> np.ndarray:
     for part in chunks(size, 512):
         (rows[part] @ columns).toarray(out=gram[part])
     gram[np.diag_indices(size)] += penalty
-    return linalg.inv(gram.T, overwrite_a=True, check_finite=False, assume_a="pos").T
+    factor = lapack.spotrf(gram.T, overwrite_a=True)[0]  # Cholesky's: one triangle, then zeros
+    inverse = lapack.spotri(factor, overwrite_c=True)[0].T
+    for part in chunks(size, 512):
+        inverse[: part.stop, part] += np.triu(inverse[part, : part.stop].T, 1 - part.start)
+    return inverse
 
 
 def _liking(stars: sparse.csr_array) -> sparse.csr_array:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from hybridlib.runtime import compiled
 from hybridlib.recommenders.interface import Scorer, Training, Unsuitable, Users
+from hybridlib.runtime import compiled
 
 NEIGHBOURS = 80
 MOST_OVERLAPS = 1e11  # a few minutes of counting

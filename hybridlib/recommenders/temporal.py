@@ -21,24 +21,25 @@ class Log(NamedTuple):
     liking: np.ndarray
 
 
-def recent(train: Training, decay: float = 0.9) -> Scorer:
-    """EASE on a history in which each rating counts for `decay` times as much as the next."""
-    train.once(_log)
+def recent(train: Training) -> Scorer:
+    """EASE on a history in which the rating k steps back counts for 0.9ᵏ + 0.1."""
+    if train.times is None:
+        raise Unsuitable("the ratings have no times")
     score = ease(train)
 
     def weighted(users: Users) -> np.ndarray:
-        stars = users.stars.data * np.float32(decay) ** (users.steps_back.data / 2)  # EASE squares
+        stars = users.stars.data * np.sqrt(0.9**users.steps_back.data + 0.1)  # EASE squares them
         return score(Users(with_values(users.stars, stars.astype(np.float32))))
 
     return weighted
 
 
-def trending(train: Training, memory: float = 1000) -> Scorer:
-    """What was liked just before the user's latest rating. `memory` counts ratings by anyone."""
+def trending(train: Training) -> Scorer:
+    """What was liked just before the user's latest rating. Every 5,000 ratings fade it by e."""
     log = train.once(_log)
     order = np.argsort(log.times, kind="stable")
     times, items, liking = log.times[order], log.items[order], log.liking[order]
-    weights = np.exp(-np.arange(int(5 * memory))[::-1] / memory)
+    weights = np.exp(-np.arange(25_000)[::-1] / 5000)
 
     def score(users: Users) -> np.ndarray:
         scores = np.zeros(users.stars.shape, np.float32)
@@ -52,84 +53,48 @@ def trending(train: Training, memory: float = 1000) -> Scorer:
     return score
 
 
-def next_items(
-    train: Training,
-    decay: float = 0.9,
-    ahead: float = 0.9,
-    behind: float = 0.5,
-    memory: float = 50,
-    shrink: float = 5,
-    power: float = 0.5,
-    like: float = 1,
-) -> Scorer:
-    """What others rated just after, and just before, the user's latest items."""
+def next_items(train: Training) -> Scorer:
+    """What others liked just after the user's latest items, and to a lesser degree just before.
+
+    A vote fades with the steps back in the user's history, with the steps between the two ratings
+    in the other's history, and with the number of people who have rated the first item since.
+    """
     log = train.once(_log)
-    log = log._replace(liking=log.liking ** np.float32(like))
-    by_item = np.lexsort((log.times, log.items)).astype(np.int32)
-    index = np.cumsum([0, *train.raters]), by_item, log.times[by_item]
+    by_item = np.lexsort((log.times, log.items))
+    raters = np.cumsum([0, *train.raters]), by_item, log.times[by_item]
     steps = np.arange(-40, 41)
-    window = (ahead ** np.abs(steps) * np.where(steps < 0, behind, steps > 0)).astype(np.float32)
-    freshness = np.exp(-np.arange(int(4 * memory)) / memory).astype(np.float32)
+    window = 0.9 ** np.abs(steps) * np.where(steps < 0, 0.25, steps > 0)
+    fading = window, np.exp(-np.arange(80) / 20)
 
     def score(users: Users) -> np.ndarray:
-        weights = with_values(users.stars, (decay ** users.steps_back.data.astype(float)))
-        rows = np.full(len(users), -1) if users.known_rows is None else users.known_rows.astype(int)
-        history = weights.indptr.astype(int), weights.indices.astype(int), weights.data
+        history = users.stars.indptr, users.stars.indices, 0.75**users.steps_back.data
+        rows = np.full(len(users), -1) if users.known_rows is None else users.rows.astype(int)
         scores = np.zeros(users.stars.shape, np.float32)
-        _follow(
-            history,
-            rows,
-            _latest(users),
-            log,
-            index,
-            window,
-            freshness,
-            float(shrink),
-            float(power),
-            scores,
-        )
+        _vote(history, rows, _latest(users), log, raters, fading, scores)
         return scores
 
     return score
 
 
 @compiled
-def _follow(
-    history: Any,
-    rows: Any,
-    now: Any,
-    log: Any,
-    index: Any,
-    window: Any,
-    freshness: Any,
-    shrink: float,
-    power: float,
-    scores: Any,
+def _vote(
+    history: Any, rows: Any, now: Any, log: Any, raters: Any, fading: Any, scores: Any
 ) -> None:
-    (starts, items, weights), (item_starts, positions, times), reach = (
-        history,
-        index,
-        len(window) // 2,
-    )
+    (starts, items, weights), (firsts, positions, times) = history, raters
+    window, freshness = fading
+    reach = len(window) // 2
     for u in range(len(rows)):
         for entry in range(starts[u], starts[u + 1]):
-            if weights[entry] < 0.02:
-                continue
-            first = item_starts[items[entry]]
-            end = first + np.searchsorted(
-                times[first : item_starts[items[entry] + 1]], now[u], "right"
-            )
-            raters = min(end - first, len(freshness))
-            for r in range(raters):
-                at = positions[end - 1 - r]
-                if log.users[at] == rows[u]:
-                    continue
-                weight = weights[entry] * freshness[r] / (raters + shrink) ** power
+            first, last = firsts[items[entry]], firsts[items[entry] + 1]
+            end = first + np.searchsorted(times[first:last], now[u], "right")
+            count = min(end - first, len(freshness)) if weights[entry] > 0.02 else 0
+            for since in range(count):
+                at = positions[end - 1 - since]
+                weight = weights[entry] * freshness[since] / np.sqrt(count + 10)
                 for other in range(max(0, at - reach), min(len(log.items), at + reach + 1)):
-                    if log.users[other] == log.users[at] and log.times[other] <= now[u]:
-                        scores[u, log.items[other]] += (
-                            weight * window[other - at + reach] * log.liking[other]
-                        )
+                    if log.users[other] == log.users[at] != rows[u] and log.times[other] <= now[u]:
+                        vote = weight * window[other - at + reach] * log.liking[other]
+                        scores[u, log.items[other]] += vote
 
 
 def _log(train: Training) -> Log:
@@ -137,7 +102,7 @@ def _log(train: Training) -> Log:
         raise Unsuitable("the ratings have no times")
     users = np.repeat(np.arange(train.stars.shape[0], dtype=np.int32), np.diff(train.stars.indptr))
     order = np.argsort(train.stars.indptr[users + 1] - train.steps_back.data)
-    liking = (train.stars.data[order] / 5) ** 2
+    liking = train.stars.data[order] / 5
     return Log(users, train.stars.indices[order].astype(np.uint32), train.times.data[order], liking)
 
 
