@@ -1,100 +1,176 @@
 """The `hybridlib` command."""
 
 import argparse
+import inspect
+import io
+import os
 import re
+import signal
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 import hybridlib as hl
 from hybridlib.course import copy_course
 from hybridlib.errors import InputError
+from hybridlib.output import require_writable, to_csv, write_files
+from hybridlib.settings import SearchSettings, Settings
 
 OUTPUTS = ("results.csv", "frontier.csv", "frontier.json", "report.html")
-READING = {
-    "items": "a table of item titles and genres",
-    "users": "a table of user attributes",
-    "user": "the user column: its name, or its number from 1",
-    "item": "the item column",
-    "value": "the rating or count column, or 'none' for a log of events",
-    "time": "the time column, or 'none' to take the last row as the latest",
-    "feedback": "ratings, counts or binary",
-    "sep": "the separator",
-    "decimal": "the decimal mark",
-    "encoding": "the text encoding",
-    "header": "the number of the row with the column names, or 'none'",
-    "sheet": "the workbook's sheet",
-    "items_id": "the id column of the items table",
-    "title": "the title column of the items table",
-    "genres": "the attribute columns of the items table, joined by commas",
-    "users_id": "the id column of the users table",
-    "attributes": "the attribute columns of the users table, joined by commas",
-}
+READING = list(inspect.signature(hl.load).parameters)[1:]
+SETTINGS = list(inspect.signature(Settings).parameters)
+SEARCH = ["generations", "population", "seed"]
+HOLDOUT = "random, time, or two dates or two files of pairs, joined by a comma"
+HELP = {"holdout": HOLDOUT, "objectives": "two to five, as in accuracy,novelty,min:price"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
-    if hasattr(sys.stdout, "reconfigure"):  # a redirected Windows console cannot encode ▲
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        args.command(args)
-    except InputError as error:
-        print(f"hybridlib: {_with_flags(str(error))}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("hybridlib: interrupted.", file=sys.stderr)
-        return 130
+    with redirect_stdout(_Console(sys.stdout)), redirect_stderr(_Console(sys.stderr)):
+        try:
+            args = _parser().parse_args(argv)
+            args.command(args)
+        except InputError as error:
+            print(f"hybridlib: {_with_flags(str(error))}", file=sys.stderr)
+            return 1
+        except KeyboardInterrupt:
+            print("hybridlib: interrupted.", file=sys.stderr)
+            return 130
     return 0
 
 
+class _Console:
+    """A stream that never stops the work, even if it is closed or lacks a character."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream or io.StringIO()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            print(text, end="", file=self.stream, flush=True)
+        except UnicodeEncodeError:
+            plain = text.translate(str.maketrans("▲▼−", "+--"))
+            self.write(plain.encode(self.encoding, "replace").decode(self.encoding))
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+        return len(text)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def _with_flags(message: str) -> str:
-    """The library names its arguments as `sep=";"`. Here that is spelled `--sep ";"`."""
+    """Advice for Python, such as `sep=";"` or `missing=[-1, 99]`, as it is typed here."""
+
+    def typed(found: re.Match) -> str:
+        value = found[2] or ""
+        if value.startswith(("[", "(")):
+            value = '"' + re.sub(r"[\"']?, [\"']?", ",", value[1:-1]).strip("\"'") + '"'
+        if re.search("[$`]", value):  # a shell would expand these between double quotes
+            value = f"'{value[1:-1]}'"
+        return _flag(found[1]) + ("=" if re.match("[\"']?-", value) else " " * bool(value)) + value
+
+    names = "|".join(READING + SETTINGS + SEARCH)
+    message = message.replace('pass ("', 'pass holdout=("').replace("with pd.concat", "as one file")
+    bare = rf"^({names})(?= must| needs)|(?<=lower )({names})(?=[ ,.])|(?<=, or )({names})(?=\.)"
+    message = re.sub(bare, r"\g<0>=", message)
     return re.sub(
-        rf'(?<= )({"|".join(READING)})=("?)',
-        lambda found: f"--{found[1].replace('_', '-')}" + (found[2] and ' "'),
-        message,
+        rf"""(?<![^ (])({names})=("[^"]*"|'[^']*'|[\[(].*?[\])]|-?\w+)?""", typed, message
     )
 
 
 def _run(args: argparse.Namespace) -> None:
-    import pandas as pd
+    from hybridlib.views.report import report_html
 
-    from hybridlib.output import require_writable, to_csv, write_files
-    from hybridlib.settings import SearchSettings
-
-    def given(*names: str) -> dict[str, Any]:
+    def given(names: Iterable[str]) -> dict[str, Any]:
         return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
 
     # Whatever can be refused is refused before the work starts.
-    search = given("generations", "population")
-    SearchSettings(**search)
-    require_writable(args.out)
-    earlier = [name for name in OUTPUTS if (args.out / name).exists()]
-    if earlier and not args.overwrite:
-        raise InputError(
-            f"{args.out} already has {earlier[0]}: choose another --out, or add --overwrite."
-        )
+    settings = {name: _value(name, text) for name, text in given(SETTINGS).items()}
+    Settings(**settings), SearchSettings(**given(SEARCH))
+    parts = settings["holdout"] if isinstance(settings.get("holdout"), list) else []
+    if len(parts) not in (0, 2):
+        raise InputError(f"holdout must be {HOLDOUT}.")
+    files = [] if all(re.fullmatch(r"\d[-/.\d :T+Z]*", part) for part in parts) else parts
+    _check_outputs(args, [*given(["source", "items", "users"]).values(), *files])
+    if files:
+        layout = given(["user", "item", "sep", "encoding", "header"])
+        pairs = [hl.load(f, value="none", time="none", **layout).ratings.astype(str) for f in files]
+        settings["holdout"] = [t.set_axis("(" + t["user"] + ", " + t["item"] + ")") for t in pairs]
 
-    data = hl.load(args.source, **given(*READING))
-    print(data, flush=True)
-    study = hl.Study(data, args.seed, args.preset, **given("probe", "negatives"))
-    print(study, flush=True)
-    frontier = study.evolve(**search)
-    print(frontier, flush=True)
-    tables = {
-        split: study.compare(frontier.picks(), split=split) for split in ("validation", "test")
-    }
-    print("", tables["test"].to_string(float_format="{:.4f}".format), sep="\n")
+    print(_with_flags(str(data := hl.load(args.source, **given(READING)))))
+    print(study := hl.Study(data, args.seed or 0, args.preset, **settings))
+    toolbox = study.toolbox(**given(["generations", "population"]))
+    with _stopping_between_generations(toolbox):
+        frontier = study.evolve(toolbox=toolbox)
+        texts = {"frontier.json": frontier.to_json()}
+        try:
+            print(frontier)
+            splits = {s: study.compare(frontier.picks(), split=s) for s in ("validation", "test")}
+            print("", splits["test"].to_string(float_format="{:.4f}".format), sep="\n")
+            results = pd.concat(splits, names=["split"]).select_dtypes("number").swaplevel()
+            texts["results.csv"] = to_csv(results.reset_index())
+            texts["frontier.csv"] = to_csv(frontier.table)
+            texts["report.html"] = report_html(frontier, splits["test"])
+            write_files({args.out / n: texts[n] for n in OUTPUTS}, overwrite=args.overwrite)
+        except Exception:
+            for parent in args.out, ".", None:  # None is the system's temporary folder
+                with suppress(OSError, InputError):
+                    spare = Path(tempfile.mkdtemp(prefix="results-", dir=parent))
+                    write_files({spare / name: text for name, text in texts.items()})
+                    print(f"hybridlib: kept {', '.join(texts)} in {spare}", file=sys.stderr)
+                    break
+            raise
+        print(f"\nWrote {', '.join(OUTPUTS)} to {args.out}")
 
-    from hybridlib.storage import frontier_json
-    from hybridlib.views.report import report_html
 
-    results = pd.concat(tables, names=["split"]).select_dtypes("number").swaplevel().reset_index()
-    report = report_html(frontier, tables["test"])
-    texts = (to_csv(results), to_csv(frontier.table), frontier_json(frontier), report)
-    write_files({args.out / name: text for name, text in zip(OUTPUTS, texts, strict=True)})
-    print(f"\nWrote {', '.join(OUTPUTS)} to {args.out}")
+def _value(name: str, text: str) -> Any:
+    if name in ("holdout", "objectives", "constituents") and text not in ("random", "time", "auto"):
+        return [part.strip() for part in text.split(",")]
+    for number in int, float:
+        with suppress(ValueError):
+            return number(text)
+    return None if text.lower() == "none" else text
+
+
+def _check_outputs(args: argparse.Namespace, sources: list[str]) -> None:
+    inputs = [path for path in map(_path, sources) if os.path.exists(path)]  # noqa: PTH110
+    inputs += [path for folder in inputs for path in folder.glob("*") if path.exists()]
+    for path in (outputs := [args.out / name for name in OUTPUTS]):
+        require_writable(path)
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise InputError(f"The results would replace the input {path}: choose another --out.")
+    if (earlier := list(filter(Path.exists, outputs))) and not args.overwrite:
+        raise InputError(f"{earlier[0]} exists: choose another --out, or add --overwrite.")
+
+
+@contextmanager
+def _stopping_between_generations(toolbox: Any) -> Iterator[None]:
+    """Ctrl-C, `kill` or a closed terminal ends the search, then waits for the files."""
+    received: list[int] = []
+
+    def select(*args: Any, otherwise: Any = toolbox.select) -> Any:
+        if received:
+            raise KeyboardInterrupt  # `evolve` then returns the frontier so far
+        return otherwise(*args)
+
+    toolbox.register("select", select)
+    with ExitStack() as restore:
+        for each in signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+            if (earlier := signal.getsignal(each)) != signal.SIG_IGN:  # as under nohup
+                restore.callback(signal.signal, each, earlier)
+                signal.signal(each, lambda number, _: received.append(number))
+        yield
+    for number in set(received) - {signal.SIGINT}:
+        signal.raise_signal(number)
 
 
 def _course(args: argparse.Namespace) -> None:
@@ -105,35 +181,30 @@ def _course(args: argparse.Namespace) -> None:
     print(f'Start with: jupyter lab "{args.folder / "notebooks"}"')
 
 
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's fails on "~name")
+
+
 def _parser() -> argparse.ArgumentParser:
-    def count_or_all(text: str) -> int | str:
-        return text if text == "all" else int(text)
-
-    def folder(text: str) -> Path:
-        return Path(text).expanduser()
-
     parser = argparse.ArgumentParser(prog="hybridlib", description=hl.__doc__)
-    commands = parser.add_subparsers(required=True, metavar="{run,course}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     run = commands.add_parser("run", help="evolve a frontier and write its tables and report")
     run.set_defaults(command=_run)
-    run.add_argument(
-        "source", nargs="?", help="a named set, a file or a folder (default: the sample)"
-    )
-    run.add_argument("--out", type=folder, required=True, help="the folder to write to")
+    run.formatter_class = argparse.RawDescriptionHelpFormatter
+    run.add_argument("source", nargs="?", help="a named set, file or folder (default: the sample)")
+    run.add_argument("--out", type=_path, required=True, help="the folder to write to")
     run.add_argument("--overwrite", action="store_true", help="replace earlier results there")
     run.add_argument("--preset", choices=["default", "paper"], default="default")
-    run.add_argument("--seed", type=int, default=0)
-    run.add_argument("--generations", type=int)
-    run.add_argument("--population", type=int)
-    run.add_argument("--probe", type=float, help="the share of ratings held out for each split")
-    run.add_argument("--negatives", type=count_or_all, help="a number, or 'all' for the catalogue")
-    reading = run.add_argument_group("reading your own file (usually not needed)")
-    for name, description in READING.items():
-        reading.add_argument(f"--{name.replace('_', '-')}", help=description)
+    for name in SEARCH + SETTINGS:
+        run.add_argument(_flag(name), type=int if name in SEARCH else str, help=HELP.get(name))
+    manual = _with_flags(inspect.getdoc(hl.load) or "").partition("\n\n")[2]
+    reading = run.add_argument_group("reading your own data", manual.replace("%", "%%"))
+    for name in READING:
+        reading.add_argument(_flag(name))
 
     course = commands.add_parser("course", help="copy the notebooks to a folder")
     course.set_defaults(command=_course)
-    course.add_argument("folder", type=folder)
+    course.add_argument("folder", type=_path)
     course.add_argument("--solutions", action="store_true", help="include the worked solutions")
     return parser
