@@ -14,7 +14,7 @@ from hybridlib.errors import InputError
 from hybridlib.holdout import holdout_kind
 from hybridlib.imported import read_scores
 from hybridlib.protocol import Split, random_order
-from hybridlib.recommenders import BUILT_IN, TIME_AWARE, Scorer, Unsuitable, plugins
+from hybridlib.recommenders import BUILT_IN, CALIBRATOR, TIME_AWARE, Scorer, Unsuitable, plugins
 from hybridlib.recommenders.ease import LARGEST_INVERSE
 from hybridlib.recommenders.interface import shuffle_keys
 from hybridlib.runtime import on_all_cores, progress, require_memory
@@ -29,10 +29,15 @@ def settled(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
     notes, attributes = [], {"IAKNN": data.item_attributes, "UAKNN": data.user_attributes}
     flat = [name for name, a in attributes.items() if a is not None and not tell_apart(a)]
     if settings.constituents == "auto":
-        timed = holdout_kind(settings.holdout) in ("time", "dates")
-        names = [
-            name for name in BUILT_IN if name not in flat and (timed or name not in TIME_AWARE)
-        ]
+        given = settings.objectives
+        unused = (
+            [*flat, *TIME_AWARE]
+            if holdout_kind(settings.holdout) in ("random", "given")
+            else [*flat]
+        )
+        if "calibration" not in (given.values() if isinstance(given, Mapping) else given):
+            unused.append(CALIBRATOR)
+        names = [name for name in BUILT_IN if name not in unused]
         settings = replace(settings, constituents=names)
         notes = [
             f"{name} is left out, because its attributes are the same for all." for name in flat
@@ -54,7 +59,7 @@ def fit(
 ) -> tuple[dict[str, Ranker], list[str]]:
     """A ranker for each split, and notes on what was left out or adjusted."""
     names = [*settings.constituents, *own]
-    if twice := set(own) & set(settings.constituents):
+    if twice := set(own) & {*settings.constituents, CALIBRATOR}:
         raise InputError(
             f"{twice.pop()!r} cannot name your recommender: a built-in one has that name."
         )

@@ -19,7 +19,7 @@ from hybridlib.protocol import SPLITS
 from hybridlib.runtime import chunks
 from hybridlib.settings import PAPER_OBJECTIVES, PICKS, SearchSettings, is_whole
 
-LUCK = 1.645  # standard errors: the one-sided 95% bound
+LUCK = 2  # standard errors
 
 
 @dataclass(frozen=True, eq=False, repr=False)

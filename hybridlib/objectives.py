@@ -138,10 +138,6 @@ def built_in(
 
 def resolve(given: Any, data: Dataset, cutoff: int, similarity: bool) -> dict[str, Objective]:
     """The objectives by name, from a list of texts and functions, or from a dict that names them."""
-    if not isinstance(given, Mapping | list | tuple) or not 2 <= len(given) <= 5:
-        raise InputError(
-            'Give objectives as a list of two to five, such as ["accuracy", "novelty"].'
-        )
     found: dict[str, Objective] = {}
     for name, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
         if isinstance(each, str):

@@ -53,6 +53,12 @@ class Settings:
     def __post_init__(self) -> None:
         probe_ok = self.probe == "auto" or _between(self.probe, 1e-6, 0.5)
         _require(self, "probe", probe_ok, '"auto" or a share above 0 and up to 0.5')
+        several = (
+            isinstance(self.objectives, dict | list | tuple) and 2 <= len(self.objectives) <= 5
+        )
+        _require(
+            self, "objectives", several, 'a list of two to five, such as ["accuracy", "novelty"]'
+        )
         _count(self, "negatives", 1, "all", None)
         _count(self, "candidates", 20, "all")
         _count(self, "min_raters", 0, "auto")

@@ -38,11 +38,14 @@ class Vectors(NamedTuple):
     table: np.ndarray  # the distances between the first profiles
 
 
-def rank(scores: Any, items: Any, genes: Any, n: int, vectors: Vectors) -> np.ndarray:
+def rank(
+    scores: Any, items: Any, genes: Any, n: int, vectors: Vectors, bonus: int = -1
+) -> np.ndarray:
     """Hybrid × case × place: the first n items of each list, padded with −1.
 
     `scores` is case × constituent × candidate, with NaN where an item is ruled out. Of equal
     candidates the earlier wins. A row of `genes` is the weights, then the re-ranking strength.
+    The weighted scores of constituent number `bonus`, if any, are added to re-ranking's distances.
     """
     if short := -items.shape[1] % BLOCK:
         scores = np.pad(scores, ((0, 0), (0, 0), (0, short)))
@@ -56,22 +59,13 @@ def rank(scores: Any, items: Any, genes: Any, n: int, vectors: Vectors) -> np.nd
     best = np.zeros(shape, i4), np.zeros(shape, f4), np.zeros(shape, i4), np.zeros(len(genes), i4)
     state = np.zeros((len(genes), 2 * SHORTLIST), f4), np.zeros(len(genes), u4)
     local = _workspace(vectors, min(items.shape[1], len(genes) * SHORTLIST))
-    _rank(scores, items, genes, vectors, work, best, state, local, lists)
+    _rank((scores, items, genes, bonus), vectors, (work, best, state, local), lists)
     return lists
 
 
 @compiled
-def _rank(
-    scores: Any,
-    items: Any,
-    genes: Any,
-    vectors: Any,
-    work: Any,
-    best: Any,
-    state: Any,
-    local: Any,
-    lists: Any,
-) -> None:
+def _rank(given: Any, vectors: Any, space: Any, lists: Any) -> None:
+    (scores, items, genes, bonus), (work, best, state, local) = given, space
     (start, blend), (tops, values, keys, counts), n = work[:2], best, lists.shape[2]
     for case in range(len(items)):
         size, candidates = 0, items[case]
@@ -88,6 +82,8 @@ def _rank(
             for k in range(n):
                 lists[h, case, k] = top[k]
             counts[h] = min(found, SHORTLIST) if reranked else 0
+            for k in range(counts[h] if bonus >= 0 else 0):
+                state[0][h, k] = genes[h, -1] * genes[h, bonus] * scores[case, bonus, work[5][k]]
         table = vectors.table if _look_up(vectors, tops, counts, keys, local) else local[0]
         _rerank(genes[:, -1], best, table, state, lists[:, case])
 
@@ -198,7 +194,7 @@ def _rerank(strengths: Any, best: Any, table: Any, state: Any, lists: Any) -> No
             scores, row, last = values[h], rows[h], values[h, count - 1]
             scale = (f4(1) - strengths[h]) / (scores[0] - last) if scores[0] > last else f4(0)
             for j in range(count):
-                row[j] = (scores[j] - last) * scale
+                row[j] += (scores[j] - last) * scale
             row[count:SHORTLIST], keys[h, count:SHORTLIST] = LOWEST, 0
             store(row, SHORTLIST, load(ZEROS, 0, SHORTLIST))
             taken[h], row[0], longest = 0, LOWEST, max(longest, count)
@@ -215,6 +211,8 @@ def _rerank(strengths: Any, best: Any, table: Any, state: Any, lists: Any) -> No
         for h in range(len(counts)):
             if step < counts[h]:
                 lists[h, step], rows[h, taken[h]] = tops[h, taken[h]], LOWEST
+    for h in range(len(counts)):
+        store(rows[h], 0, load(ZEROS, 0, SHORTLIST))
 
 
 def contenders(scores: np.ndarray, items: np.ndarray, n: int) -> np.ndarray:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hybridlib.blending import _kernel
-from hybridlib.blending.scores import z_scores
-from hybridlib.recommenders import Scorer, Users
+from hybridlib.blending.scores import raw_scores, z_scores
+from hybridlib.recommenders import CALIBRATOR, Scorer, Users
 
 
 def in_blocks(width: int) -> int:
@@ -70,7 +70,8 @@ class Ranker:
         positions = owners[:, None] * len(self.order) + items
         scores = np.empty((len(items), len(self.scorers), items.shape[1]), np.float32)
         for k, (name, scorer) in enumerate(self.scorers.items()):
-            scores[:, k] = z_scores(name, scorer, users).take(positions)
+            scale = raw_scores if name == CALIBRATOR else z_scores
+            scores[:, k] = scale(name, scorer, users).take(positions)
         if self.popular_when_new:
             scores[np.diff(users.stars.indptr)[owners] == 0] *= 0
         return Candidates(items, scores)
@@ -101,9 +102,9 @@ class Ranker:
 
     def lists(self, candidates: Candidates, genes: np.ndarray, n: int = 0) -> np.ndarray:
         """Stages 2 and 3, for many hybrids: hybrid × case × place, padded with −1."""
-        return _kernel.rank(
-            candidates.scores, candidates.items, genes, n or self.length, self.vectors
-        )
+        bonus = list(self.scorers).index(CALIBRATOR) if CALIBRATOR in self.scorers else -1
+        items, scores = candidates
+        return _kernel.rank(scores, items, genes, n or self.length, self.vectors, bonus)
 
     def long_lists(self, catalogue: Candidates, genes: np.ndarray, n: int) -> np.ndarray:
         """One hybrid's lists of any length. They go on in the blend's order, rare items last."""

@@ -24,6 +24,24 @@ def iaknn(train: Training, k: int = NEIGHBOURS) -> Scorer:
     return _item_knn(train, train.item_attributes, k, weighted=False)
 
 
+def genre_match(train: Training) -> Scorer:
+    """Twice an item's mean cosine with all that the user has rated, by attributes (lesson 10).
+
+    It keeps this scale, and re-ranking adds it to the distances. That draws a list towards the
+    user's own mix of genres, whether it is narrow or broad.
+    """
+    if train.item_attributes is None:
+        raise Unsuitable("the items have no attributes")
+    labels = train.item_attributes
+    unit = (labels * np.maximum(labels.sum(axis=1), 1)[:, None] ** -0.5).tocsr()
+
+    def score(users: Users) -> np.ndarray:
+        tastes = (users.seen @ unit).toarray() / np.maximum(users.seen.sum(axis=1), 1)[:, None]
+        return 2 * (unit @ tastes.T).T
+
+    return score
+
+
 def wuknn(train: Training, k: int = NEIGHBOURS) -> Scorer:
     """Sum the similarities of the user's nearest users who have rated the item."""
     nearest = neighbour_finder(train.seen, k, train.seed)
