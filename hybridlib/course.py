@@ -6,9 +6,9 @@ from pathlib import Path
 from hybridlib.errors import InputError
 
 _PACKAGE = Path(__file__).parent
-HOME = (
-    _PACKAGE / "handout" if (_PACKAGE / "handout").is_dir() else _PACKAGE.parent
-)  # wheel, checkout
+# The course's files are inside the package in a wheel, and beside it in a checkout.
+HOME = _PACKAGE / "handout" if (_PACKAGE / "handout").is_dir() else _PACKAGE.parent
+DATA = HOME / "data"  # holds example/ and paper/
 
 
 def copy_course(folder: Path, solutions: bool = False) -> tuple[list[Path], list[Path]]:
