@@ -72,8 +72,8 @@ def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
     books = pd.DataFrame({"ISBN": isbns, "Title": titles, "Genres": labels})
     # The large publishers have more of the famous books, and famous books are cheaper.
     size = (-fame + rng.normal(0, 0.7, BOOKS)).argsort().argsort() / BOOKS
-    books["Publisher"] = np.array(PUBLISHERS)[np.searchsorted([0.3, 0.55, 0.75, 0.9], size)]
-    books["Price"] = (rng.lognormal(2.3 + 0.6 * size, 0.3)).round() - 0.01
+    books["publisher"] = np.array(PUBLISHERS)[np.searchsorted([0.3, 0.55, 0.75, 0.9], size)]
+    books["price"] = (rng.lognormal(2.3 + 0.6 * size, 0.3)).round() - 0.01
     return {
         "ratings": ratings,
         "books": books,
