@@ -1,4 +1,4 @@
-"""What the defaults gain: chosen on validation, measured on test, as the mean of three seeds."""
+"""What each design choice is worth. Hybrids are chosen on validation and measured on test."""
 
 import argparse
 
@@ -8,220 +8,129 @@ from deap import tools
 
 import hybridlib as hl
 from benchmarks.report import show
+from hybridlib.recommenders import TIME_AWARE
 from hybridlib.settings import PAPER_CONSTITUENTS
 
 SEEDS = (0, 1, 2)
-METRICS = list(hl.metrics.OBJECTIVES.values())
-SETS = ["ml-1m", "sample", "ml-100k", "lastfm-2k"]
+CARTOONS = [
+    "Toy Story (1995)",
+    "Finding Nemo (2003)",
+    "Lion King, The (1994)",
+    "Monsters, Inc. (2001)",
+]
 
 
-def studies(name, **settings):
+def studies(name, seeds=SEEDS, **settings):
     data = hl.load(name)
-    return (hl.Study(data, seed, quiet=True, **settings) for seed in SEEDS)
+    return (hl.Study(data, seed, quiet=True, **settings) for seed in seeds)
 
 
-def mean_of(tables):
-    stacked = pd.concat(tables)
-    return stacked.groupby(level=stacked.index.names, sort=False).mean()
+def shares(study, frontiers, split="test"):
+    """Each frontier's hypervolume, as a percentage of the default search's."""
+    default = study.evolve().hypervolume(split)
+    return {name: 100 * each.hypervolume(split) / default for name, each in frontiers.items()}
 
 
-def three_picks(frontier, rival):
-    """The most accurate; and the most novel and most diverse with 0.01 more recall than a rival."""
-    recall, epc, _ = frontier.study.hybrid(rival).objectives()
-    choices = {
-        "most accurate": {"accuracy": 1},
-        "most novel": {"novelty": 1, "min_accuracy": recall + 0.01},
-        "most diverse": {"diversity": 1, "min_accuracy": recall + 0.01, "min_novelty": epc},
-    }
-    picks = {}
-    for name, choice in choices.items():
-        try:
-            picks[name] = frontier.select(**choice)
-        except hl.InputError:
-            picks[name] = None  # no hybrid qualifies
-    return picks
+def sampling(name):
+    """EASE's figures for real lists, and among 1,000 negatives."""
+    for negatives in None, 1000:
+        for study in studies(name, negatives=negatives):
+            figures = study.hybrid("EASE").objectives("test")
+            yield figures.add_prefix("sampled " if negatives else "real ").to_dict()
 
 
-def gain(hybrid, rival):
-    if hybrid is None:
-        return np.full(3, np.nan)
-    return (hybrid.objectives("test") - hybrid.study.hybrid(rival).objectives("test")).to_numpy()
+def candidates(name):
+    """The hypervolume with 256 candidates, as a percentage of that with no cut."""
+    for cut, whole in zip(studies(name), studies(name, candidates="all"), strict=True):
+        ours, theirs = cut.evolve(), whole.evolve()
+        yield {s: 100 * ours.hypervolume(s) / theirs.hypervolume(s) for s in ("validation", "test")}
 
 
-def gains(names):
-    """Three picks against PureSVD50 and the strongest constituent; each slider alone; the drift."""
-    picks, sliders, drift = [], [], []
-    for name in names:
-        for study in studies(name):
-            frontier, best = study.evolve(), study.best_constituent()
-            rows = {
-                (name, pick): [*gain(hybrid, "PureSVD50"), *gain(hybrid, best)]
-                for pick, hybrid in three_picks(frontier, "PureSVD50").items()
-            }
-            columns = METRICS + [f"{metric} vs best" for metric in METRICS]
-            picks.append(_table(rows, ["data", "pick"], columns))
-            rows = {
-                (name, o): frontier.test[frontier.select(**{o: 1}).index]
-                for o in hl.metrics.OBJECTIVES
-            }
-            rows[name, "best constituent"] = study.hybrid(best).objectives("test").to_numpy()
-            sliders.append(_table(rows, ["data", "slider"], METRICS))
-            moved = np.abs(frontier.test - frontier.validation).mean(axis=0)
-            lowest = frontier.test[:, 0].min() / study.hybrid(best).objectives("test").iloc[0]
-            row = [*moved, frontier.hypervolume("test") / frontier.hypervolume(), lowest]
-            drift.append(
-                _table(
-                    {(name,): row},
-                    ["data"],
-                    [*METRICS, "test / validation hypervolume", "lowest / best recall"],
-                )
-            )
-            print(name, study.seed, "best constituent:", best, flush=True)
-    show("Gains over PureSVD50", mean_of(picks))
-    show("Each slider alone", mean_of(sliders))
-    show("Mean absolute move from validation to test", mean_of(drift))
-
-
-def ablation(names):
-    """Add the improvements one at a time, and take two away from the whole."""
-    for name in names:
-        tables = []
-        for study in studies(name):
-            eight = [c for c in study.constituents if c in PAPER_CONSTITUENTS]
-            steps = {
-                "paper's search": {
-                    "constituents": eight,
-                    "signed": False,
-                    "rerank": False,
-                    "floor": 0,
-                    "operators": "paper",
-                },
-                "+ signed weights": {"signed": True},
-                "+ accuracy floor": {"floor": 0.5},
-                "+ re-ranking": {"rerank": True},
-                "+ EASE": {"constituents": [*eight, "EASE"]},
-                "+ DampedEASE": {"constituents": []},
-                "+ operators (the default)": {"operators": "smooth"},
-            }
-            settings, variants = {}, {}
-            for step, change in steps.items():
-                variants[step] = settings = settings | change
-            variants |= {
-                "default without signed weights": {"signed": False},
-                "default without the floor": {"floor": 0},
-            }
-            rows = {}
-            for step, settings in variants.items():
-                frontier = study.evolve(50, **settings)
-                picks = three_picks(frontier, "PureSVD50").values()
-                own = [gain(hybrid, "PureSVD50")[k] for k, hybrid in enumerate(picks)]
-                useless = np.mean(frontier.validation[:, 0] < 0.5 * study.best_recall)
-                rows[step,] = [1000 * frontier.hypervolume("test"), *own, useless]
-            columns = ["hypervolume × 1000", *METRICS, "share below half the best recall"]
-            tables.append(_table(rows, ["search"], columns))
-        show(f"Ablation on {name}", mean_of(tables))
-
-
-def optimisers(names):
-    """SPEA2, NSGA-II and random search, each stopped at the same number of evaluations."""
-    tables = []
-    for name in names:
-        for study in studies(name):
-            nsga2, guessing = study.toolbox(), study.toolbox()
-            nsga2.register("select", tools.selNSGA2)
-            nsga2.register("parents", tools.selTournamentDCD)
-            guessing.register(
-                "vary", lambda parents, new=guessing.individual: [new() for _ in parents]
-            )
-            rows = {}
-            for label, toolbox in {
-                "SPEA2": study.toolbox(),
-                "NSGA-II": nsga2,
-                "random": guessing,
+def constraint(name):
+    """The percentage of recall that max_recall_loss=0.02 loses on test, over ten seeds."""
+    for study in studies(name, range(10)):
+        frontier, best = study.evolve(), study.hybrid(study.best_constituent()).objectives("test")
+        for objective in "novelty", "diversity":
+            for label, limit in {
+                "": {"max_recall_loss": 0.02},
+                ", with no margin": {"min_accuracy": 0.98 * study.best_recall},
             }.items():
-                frontier = study.evolve(1000, toolbox=_on_a_budget(toolbox, 3900))
-                volumes = [1000 * frontier.hypervolume(split) for split in ("validation", "test")]
-                rows[name, label] = [frontier.evaluations, *volumes]
-            tables.append(_table(rows, ["data", "search"], ["evaluations", "validation", "test"]))
-    show("Hypervolume × 1000 at equal budgets", mean_of(tables), 2)
+                change = frontier.select(**{objective: 1}, **limit).objectives("test") - best
+                yield {
+                    f"most {objective}{label}: loss %": -100
+                    * change["accuracy"]
+                    / best["accuracy"],
+                    f"most {objective}{label}: gain": change[objective],
+                }
 
 
-def length(names):
-    """The default number of generations, and twice that, against 300."""
-    rows = {}
-    for name in names:
-        for study in studies(name):
-            rows[name, study.seed] = [
-                1000 * study.evolve(n).hypervolume("test") for n in (None, 160, 300)
-            ]
-    table = _table(rows, ["data", "seed"], ["default", "160", "300"]).groupby("data").mean()
-    show(
-        "Test hypervolume × 1000",
-        table.join(table.div(table["300"], axis=0).iloc[:, :2].add_suffix(" / 300")),
-    )
+def ablation(name):
+    """Hypervolume as the improvements are added one at a time, as a percentage of the default's."""
+    for study in studies(name):
+        eight = [each for each in study.constituents if each in PAPER_CONSTITUENTS]
+        plain = {"signed": False, "rerank": False, "floor": 0, "operators": "paper"}
+        steps = {
+            "the paper's search": plain | {"constituents": eight},
+            "+ signed weights and the floor": {"signed": True, "floor": 0.5},
+            "+ re-ranking": {"rerank": True},
+            "+ EASE and DampedEASE": {"constituents": []},
+        }
+        settings, frontiers = {}, {}
+        for step, change in steps.items():
+            frontiers[step] = study.evolve(**(settings := settings | change))
+        yield shares(study, frontiers)
 
 
-def catalogue(names):
-    """Hybrids evolved on 1,000 negatives, and on the whole catalogue, measured on the latter."""
-    rows = {}
-    for name in names:
-        data = hl.load(name)
-        found, whole = (
-            hl.Study(data, quiet=True).evolve(),
-            hl.Study(data, negatives="all", quiet=True),
-        )
-        points = whole.objectives(found.genes, "test")
-        recall = points[:, 0] / whole.hybrid(whole.best_constituent()).objectives("test").iloc[0]
-        share = whole.hypervolume(points) / whole.evolve().hypervolume("test")
-        rows[name,] = [
-            share,
-            recall[found.select(accuracy=1).index],
-            np.median(recall),
-            recall.min(),
-        ]
-    columns = ["hypervolume kept", "most accurate", "median", "lowest"]
-    show(
-        "Whole catalogue, seed 0 (recall as a share of the best constituent's)",
-        _table(rows, ["data"], columns),
-        2,
-    )
+def timed(name):
+    """Validation hypervolume on the time split without each time-aware constituent, in percent."""
+    for study in studies(name, holdout="time"):
+        others = {n: [each for each in study.constituents if each != n] for n in TIME_AWARE}
+        without = {f"without {n}": study.evolve(constituents=rest) for n, rest in others.items()}
+        yield shares(study, without, "validation")
 
 
-def groups(names):
-    """PO-acc for newcomers and PO-nov for veterans."""
-    for name in names:
-        policy = hl.Study(hl.load(name), quiet=True).evolve().personalise()
-        report = policy.report()
-        report["figure"] = [f"{r.mean:.3f} ± {r.high - r.mean:.3f}" for r in report.itertuples()]
-        keys = ["group", "group size", "cases", "method"]
-        table = report.reset_index().pivot(index=keys, columns="metric", values="figure")[METRICS]
-        show(f"{name}, seed 0, veterans from {policy.veteran_from} ratings", table)
+def optimisers(name):
+    """Other searches, with as many evaluations, as a percentage of SPEA2's hypervolume."""
+    for study in studies(name):
+        nsga2, rng, k = study.toolbox(), np.random.default_rng(study.seed), len(study.constituents)
+        nsga2.register("select", tools.selNSGA2)
+        nsga2.register("parents", tools.selTournamentDCD)
+        n = study.evolve().evaluations - k
+        weights = rng.dirichlet([0.2] * k, n) * rng.choice([1, 1, -1], (n, k))  # a few large ones
+        guesses = np.vstack([np.eye(k, k + 1), np.column_stack([weights, rng.random(n)])])
+        others = {
+            "NSGA-II": study.evolve(toolbox=nsga2),
+            "random search": study.frontier(guesses),
+            "the rival's grid": study.rival(),
+            "SPEA2, 300 generations": study.evolve(300),
+        }
+        yield shares(study, others)
 
 
-def _on_a_budget(toolbox, children):
-    """End the search, as an interrupt would, once it has had this many new genomes."""
-    vary, seen = toolbox.vary, set()
-
-    def limited(parents):
-        if len(seen) >= children:
-            raise KeyboardInterrupt
-        old = set(map(tuple, parents))
-        new = [child for child in vary(parents) if tuple(child) not in old][: children - len(seen)]
-        seen.update(map(tuple, new))
-        return new
-
-    toolbox.register("vary", limited)
-    return toolbox
-
-
-def _table(rows, names, columns):
-    return pd.DataFrame(list(rows.values()), pd.MultiIndex.from_tuples(rows, names=names), columns)
+def calibration(name):
+    """The top ten of a visitor who likes four cartoons. It needs MovieLens titles."""
+    objectives = ["accuracy", "novelty", "diversity", "calibration"]
+    for usual, study in zip(studies(name), studies(name, objectives=objectives), strict=True):
+        frontier = study.evolve()
+        for label, hybrid in {
+            "PO-div": usual.evolve().picks()[-1],
+            "diversity and calibration": frontier.select(diversity=1, calibration=1),
+            "accuracy and calibration": frontier.select(accuracy=1, calibration=1),
+        }.items():
+            genres = hybrid.recommend(liked=CARTOONS)["genres"]
+            figures = study.objectives(hybrid.genes(study), "test")[0]
+            counts = {genre: genres.str.contains(genre).sum() for genre in ("Children", "Horror")}
+            row = counts | dict(zip(objectives, figures, strict=True))
+            yield {f"{label}: {key}": value for key, value in row.items()}
 
 
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (gains, ablation, optimisers, length, catalogue, groups)}
+    parts = (sampling, candidates, constraint, ablation, timed, optimisers, calibration)
+    by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("data", nargs="*", default=SETS)
+    parser.add_argument("part", choices=by_name)
+    parser.add_argument("data", nargs="*", default=["sample", "ml-100k"])
     args = parser.parse_args()
-    parts[args.part](args.data)
+    part = by_name[args.part]
+    means = {name: pd.DataFrame(part(name)).mean() for name in args.data}
+    show(part.__doc__, pd.DataFrame(means).rename_axis("figure"))

@@ -1,6 +1,10 @@
-"""Printing, for all the benchmarks."""
+"""Printing and timing, for all the benchmarks."""
 
+import json
+import os
 import platform
+import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -36,3 +40,10 @@ def timed(seconds, name):
     start = time.perf_counter()
     yield
     seconds[name] = time.perf_counter() - start
+
+
+def in_new_process(python, script, *arguments, **environment):
+    """What the script prints as JSON. It runs elsewhere, so as to import that Python's release."""
+    command = [python, "-c", script, *map(str, arguments)]
+    text = subprocess.check_output(command, cwd=tempfile.gettempdir(), env=os.environ | environment)
+    return json.loads(text or "null")

@@ -8,11 +8,14 @@ import time
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 
+import hybridlib as hl
 from benchmarks import generate
-from benchmarks.report import hardware, show
+from benchmarks.report import hardware, show, timed
+from benchmarks.timings import median_ms
 
 INPUTS = {
     "lastfm-1k": generate.listening_log,
@@ -39,11 +42,39 @@ def measure(arguments, home):
     return time.perf_counter() - start, peak / 1e9
 
 
+def interactive(source, saved):
+    """What a user waits for once the search is done."""
+    data, t = hl.load(source), {}
+    frontier = hl.load_frontier(saved, data, quiet=True)
+    t["recommend (ms)"] = median_ms(frontier.select().recommend, data.users.index[:20])
+    with timed(t, "hl.explore (s)"):
+        slider = hl.explore(frontier).sliders["novelty"]
+    t["a slider move (ms)"] = median_ms(partial(setattr, slider, "value"), np.linspace(0, 1, 21))
+    return t
+
+
+def growth(home):
+    """recommend_all for ten times the users, with item and user attributes."""
+    t = {}
+    for users in 4000, 40_000:
+        generate.ratings(home, users, items=3000, pairs=30 * users, least=10, genres=True)
+        rng = np.random.default_rng(0)
+        groups = {
+            name: rng.integers(n, size=users) for name, n in [("gender", 2), ("occupation", 20)]
+        }
+        people = pd.DataFrame({"userId": range(1, users + 1), **groups})
+        data = hl.load(home / "ratings.csv", items=home / "movies.csv", users=people)
+        hybrid = hl.Study(data, quiet=True).evolve(1).select()
+        with timed(t, users):
+            hybrid.recommend_all()
+    return pd.Series(t, name="seconds").rename_axis("users").to_frame()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="*", default=list(INPUTS))
     parser.add_argument("--keep", type=Path, help="a folder to keep the generated inputs in")
-    args, rows = parser.parse_args(), []
+    args, rows, waits = parser.parse_args(), [], {}
     with tempfile.TemporaryDirectory() as scratch:
         home = args.keep or Path(scratch)
         for name in args.inputs:
@@ -63,6 +94,11 @@ def main():
                 rows.append(
                     (name, f"run, {preset} preset", *measure(["-m", "hybridlib", *run], home))
                 )
+                if preset == "default":
+                    os.environ["HYBRIDLIB_DATA"] = str(home)
+                    waits[name] = interactive(source, Path(scratch) / "frontier.json")
+        show("recommend_all", growth(Path(scratch)), 1)
+    show("After the search", pd.DataFrame(waits).T.rename_axis("input"), 1)
     show(hardware(), pd.DataFrame(rows, columns=["input", "work", "seconds", "peak GB"]), 1)
 
 

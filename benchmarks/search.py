@@ -1,7 +1,8 @@
-"""The paper's search three ways, on the same cases, population and operators."""
+"""The paper's search several ways, on the same cases, population and operators."""
 
 import argparse
 import random
+import sys
 from functools import cache
 
 import moocore
@@ -15,25 +16,31 @@ from pymoo.operators.crossover.pntx import TwoPointCrossover
 from pymoo.optimize import minimize
 
 import hybridlib as hl
-from benchmarks.report import hardware, show, timed
+from benchmarks.report import hardware, in_new_process, show, timed
 from tests.oracle import distance_table
+
+SEARCH = """
+import json, sys, time, hybridlib as hl
+study = hl.Study(hl.load(sys.argv[1]), preset="paper", quiet=True)
+start = time.perf_counter()
+found = study.evolve(int(sys.argv[2]))
+seconds = time.perf_counter() - start
+print(json.dumps([seconds, found.evaluations, len(found), 1000 * found.hypervolume()]))
+"""
 
 
 class PlainEvaluator:
     """Vectorised NumPy, one hybrid at a time. It keeps what it has measured."""
 
     def __init__(self, study):
-        arena = study.validation
-        width = arena.cases.sizes.min()
-        if width != arena.cases.sizes.max():
+        scored = study.evaluation["validation"]
+        split, width = scored.split, scored.split.choices.min()
+        if width != split.choices.max():
             raise SystemExit("Choose data in which every user has 1,000 unrated items.")
-        # Candidates in the order that breaks ties, and a row for each constituent.
-        order = np.argsort(-arena.cases.lottery[:, :width])
-        self.items = np.take_along_axis(arena.cases.items, order, 1)
-        scores = np.take_along_axis(arena.cases.scores, order[:, None], 2)
+        self.items, scores = (each[..., :width].copy() for each in scored.candidates)
         self.scores = np.ascontiguousarray(scores.swapaxes(0, 1)).reshape(scores.shape[1], -1)
-        self.targets, self.unknown = arena.split.targets, 1 - arena.split.train.popularity
-        self.distances = distance_table(arena.split.train, study.settings.distance).astype("f")
+        self.targets, self.unknown = split.relevant.indices, 1 - split.train.popularity
+        self.distances = distance_table(split.train, study.settings.distance).astype("f")
         self.rank_weights = hl.metrics.rank_weights(20)
         self.pairs, weights = np.tril_indices(20, -1), hl.metrics.pair_weights(20)
         self.pair_weights = (weights + weights.T)[self.pairs]
@@ -98,6 +105,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", default="ml-1m")
     parser.add_argument("--generations", type=int, default=300)
+    parser.add_argument("--pymoo", action="store_true", help="time pymoo's SPEA2 too")
+    parser.add_argument("--beside", help="the Python of another release, to time in the same run")
     args = parser.parse_args()
     study = hl.Study(hl.load(args.data), preset="paper", quiet=True)
     plain, seconds, rows = PlainEvaluator(study), {}, {}
@@ -105,10 +114,12 @@ def main():
     gap = np.abs(study.objectives(weights) - [plain(row) for row in weights]).max()
     print(f"{hardware()}\nLargest difference between the two evaluators: {gap:.1e}")
 
-    with timed(seconds, "hybridlib"):
-        frontier = study.evolve(args.generations)
-    rows["hybridlib"] = frontier.evaluations, len(frontier), 1000 * frontier.hypervolume()
-    for name, search in ("NumPy and DEAP", with_deap), ("NumPy and pymoo", with_pymoo):
+    for name, python in {"hybridlib": sys.executable, "the other release": args.beside}.items():
+        if python:
+            runs = [in_new_process(python, SEARCH, args.data, args.generations) for _ in range(3)]
+            seconds[name], *rows[name] = sorted(runs)[1]
+    rivals = {"NumPy and DEAP": with_deap} | ({"NumPy and pymoo": with_pymoo} if args.pymoo else {})
+    for name, search in rivals.items():
         plain.points = []
         with timed(seconds, name):
             search(study, plain, args.generations)
@@ -119,6 +130,8 @@ def main():
     )
     table.insert(0, "seconds", pd.Series(seconds))
     table.insert(1, "speed", seconds["NumPy and DEAP"] / table["seconds"])
+    each = table["seconds"] / table["evaluations"]
+    table.insert(2, "speed for each evaluation", each["NumPy and DEAP"] / each)
     show(f"{args.data}, {args.generations} generations", table.rename_axis("search"), 2)
 
 

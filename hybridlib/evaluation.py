@@ -63,7 +63,7 @@ class ScoredSplit:
         return Candidates(items, scores)
 
     def measure(self, genes: np.ndarray, wanted: Sequence[Objective]) -> np.ndarray:
-        """Hybrid × objective. Those that can be are summed in parts, while the lists are at hand."""
+        """Hybrid × objective. Most are summed in parts, while the lists are in the cache."""
         summed = [each for each in wanted if each.per_list]
         n = len(self.split.users)
         items = np.empty((len(genes), n, self.split.length), np.int32)

@@ -129,7 +129,7 @@ def _ranker(scorers: dict[str, Scorer], data: Dataset, split: Split, settings: S
     else:
         eligible = np.count_nonzero(raters >= settings.min_raters)
     width = size if settings.candidates == "all" else settings.candidates
-    vectors = with_table(vectors, min(profiles[max(eligible, 1) - 1], LARGEST_TABLE))
+    vectors = with_table(vectors, min(profiles[max(int(eligible), 1) - 1], LARGEST_TABLE))
     return Ranker(scorers, vectors, popular, int(eligible), width, split.length, True)
 
 

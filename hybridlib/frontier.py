@@ -24,7 +24,7 @@ LUCK = 2  # standard errors
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frontier:
-    """Every non-dominated hybrid that a search found, with the best in the first objective first."""
+    """Every non-dominated hybrid that a search found, in order of the first objective."""
 
     evaluation: Evaluation
     search: SearchSettings  # its `generations` are those that were finished
@@ -208,7 +208,7 @@ class Frontier:
                 f"{name} {value:.3f}" for name, value in zip(names, best, strict=True)
             )
             raise InputError(
-                f"No hybrid on the frontier meets {asked}: ask for less (at best it reaches {reached})."
+                f"No hybrid on the frontier meets {asked}: ask for less (its best are {reached})."
             )
         return allowed
 

@@ -16,7 +16,7 @@ TRAINING, VALIDATION, TEST = 0, 1, 2
 
 
 def holdout_kind(holdout: Any) -> str:
-    """ "random", "time", "dates" or "given"."""
+    """One of random, time, dates and given."""
     if isinstance(holdout, str) and holdout in ("random", "time"):
         return holdout
     if isinstance(holdout, list | tuple) and len(holdout) == 2:
@@ -36,7 +36,7 @@ def probe_share(data: Dataset, settings: Settings) -> float:
         return settings.probe
     least, most, wanted = (0.014, 0.1, 1500) if settings.sampled else (0.1, 0.2, 4000)
     threshold = relevance_threshold(data.feedback, data.stars, settings.sampled)
-    relevant = max(1, np.count_nonzero(data.stars >= threshold))
+    relevant = max(1, int(np.sum(data.stars >= threshold)))
     if relevant * least >= wanted:
         return least
     return min(float(np.ceil(100 * wanted / relevant)) / 100, most)

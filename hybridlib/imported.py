@@ -23,7 +23,7 @@ def read_scores(name: str, table: Any, data: Dataset, split: Split) -> sparse.cs
     users, items = pair_rows(data, table, what)
     if (unknown := (users < 0) | (items < 0)).any():
         raise InputError(
-            f"{what} has ids that are not in the data, first in row {table.index[unknown.argmax()]}: "
+            f"{what} has ids not in the data, as in row {table.index[unknown.argmax()]}: "
             f'use the ids of study.training("{split.name}").'
         )
     if "score" in table or "rank" in table:

@@ -81,7 +81,7 @@ class Lists:
 
     @property
     def _stacked(self) -> np.ndarray:
-        return np.require(self.items.reshape(-1, *self.items.shape[-2:]), np.int32, "CW")
+        return np.require(self.items.reshape(-1, *self.items.shape[-2:]), np.int32, ["C", "W"])
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,7 @@ def built_in(
 
 
 def resolve(given: Any, data: Dataset, cutoff: int, similarity: bool) -> dict[str, Objective]:
-    """The objectives by name, from a list of texts and functions, or from a dict that names them."""
+    """The objectives by name, from a list of texts and functions, or from a dict of them."""
     found: dict[str, Objective] = {}
     for name, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
         if isinstance(each, str):

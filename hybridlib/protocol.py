@@ -78,7 +78,7 @@ def make_splits(data: Dataset, settings: Settings, seed: int) -> dict[str, Split
         held_out = roles[rows[role]] == role
         hits = rows[role][held_out & (mapped[role] >= threshold)]
         if len(hits) < FEWEST_RELEVANT:
-            raise _too_few(data, settings, name, len(hits), np.sum(mapped[2] >= threshold))
+            raise _too_few(data, settings, name, len(hits), int(np.sum(mapped[2] >= threshold)))
         if settings.sampled:
             owners, sizes = users[hits], np.ones(len(hits), int)
         else:

@@ -29,7 +29,8 @@ def compiled(function: Callable | None = None, **options: Any) -> Any:
     if function is None:
         return lambda function: compiled(function, **options)
     # Without allocation there is no need for reference counts (_nrt), which threads fight over.
-    result = numba.njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
+    options |= {"nogil": True, "error_model": "numpy", "_nrt": False}
+    result = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles anew
         result.enable_caching()
     return result
@@ -81,7 +82,7 @@ def progress(label: str, total: int, quiet: bool = False) -> Iterator[Any]:
     off = quiet or bool(os.environ.get("TQDM_DISABLE"))
     options: dict[str, Any] = {"disable": off or None}  # None hides it where no terminal is
     if "ipykernel" in sys.modules and not off:
-        options = {"file": _NotebookLine(), "ncols": 72, "ascii": False}
+        options = {"file": _NotebookLine(), "ncols": 72, "ascii": False, "disable": False}
     with tqdm(desc=label, total=total, leave=False, delay=0.5, **options) as bar:
         yield bar
 

@@ -37,7 +37,7 @@ class Study:
     holdout: "random"; "time" for each user's latest ratings; two dates; or two DataFrames, of
         validation pairs and of test pairs (lesson 9).
     objectives: two to five of "accuracy", "novelty", "diversity", "ndcg", "calibration",
-        "coverage", "fairness:COLUMN", "min:COLUMN", "max:COLUMN" and your own functions (lesson 10).
+        "coverage", "fairness:COLUMN", "min:COLUMN", "max:COLUMN" and functions (lesson 10).
     constituents: names of built-in recommenders, or "auto".
     probe: the share of ratings held out for each split, or "auto".
     negatives: None for one real list a user. A number, or "all", ranks each held-out item among so
@@ -118,7 +118,7 @@ class Study:
         return evolving.of_genes(self.evaluation, self.evaluation.as_genes(genes))
 
     def rival(self) -> Frontier:
-        """The simple rival: the best constituent, with popularity and re-ranking on a grid (lesson 7)."""
+        """The best constituent, with popularity and re-ranking on a grid (lesson 7)."""
         return evolving.rival(self.evaluation)
 
     def hybrid(self, weights: Any, rerank: float = 0.0, name: str = "") -> Hybrid:
@@ -135,7 +135,7 @@ class Study:
         rerank = weights.pop("rerank", rerank)  # so that a row of `frontier.table` will do
         if not all(isinstance(w, Real) and abs(float(w)) <= 1e6 for w in weights.values()):
             raise InputError("Weights must be finite numbers: keep them between −1e6 and 1e6.")
-        if not isinstance(rerank, Real) or not 0 <= rerank <= 1:
+        if not isinstance(rerank, Real) or not 0 <= float(rerank) <= 1:
             raise InputError(f"rerank must be a number from 0 to 1, not {rerank!r}.")
         hybrid = Hybrid(self.evaluation, weights, float(rerank), name or "Hybrid")
         hybrid.genes()  # refuses unknown names now, not at first use

@@ -7,34 +7,28 @@ from hybridlib.holdout import holdout_kind, probe_share
 
 
 def lines(evaluation: Evaluation) -> list[str]:
-    settings, (validation, test) = evaluation.settings, evaluation.splits.values()
-    kind, share = holdout_kind(settings.holdout), probe_share(evaluation.data, settings)
+    settings, (validation, test) = evaluation.settings, _splits(evaluation)
     held_out = {
-        "random": f"{share:.1%} of the ratings for each split, at random",
-        "time": f"each user's latest {share:.1%} for the test, and as many before for validation",
-        "dates": "from {} for validation, and from {} for the test".format(*settings.holdout)
-        if kind == "dates"
-        else "",
+        "random": "{share:.1%} of the ratings for each split, at random",
+        "time": "each user's latest {share:.1%} for the test, and as many before for validation",
+        "dates": "from {dates[0]} for validation, and from {dates[1]} for the test",
         "given": "the given pairs",
-    }[kind]
-    counts = (
-        f"{len(validation.split.users):,} for validation and {len(test.split.users):,} for test"
-    )
-    choices = int(np.median(test.split.choices))
-    if settings.sampled:
-        lists = f"Sampled cases: {counts}, each one relevant item among {choices:,} candidates"
-    else:
-        filled = int(np.median(np.count_nonzero(validation.candidates.items >= 0, axis=1)))
+    }[holdout_kind(settings.holdout)]
+    share = probe_share(evaluation.data, settings)
+    counts = f"{len(validation.users):,} for validation and {len(test.users):,} for test"
+    choices = int(np.median(test.choices))
+    lists = f"Sampled cases: {counts}, each one relevant item among {choices:,} candidates"
+    if not settings.sampled:
+        filled = np.count_nonzero(evaluation["validation"].candidates.items >= 0, axis=1)
         lists = (
-            f"Lists: one a user, {counts}, each from {filled:,} candidates among {choices:,} "
-            "unseen items"
+            f"Lists: one a user, {counts}, each from {min(int(np.median(filled)), choices):,} "
+            f"candidates among {choices:,} unseen items"
         )
-    varies = " (medians)" * bool(np.ptp(test.split.choices))
     return [
-        f"Held out: {held_out}",
-        lists + varies,
-        f"Relevant: {validation.split.relevant.nnz:,} and {test.split.relevant.nnz:,} held-out items; "
-        f"guessing gives a {evaluation.recall.metric} of {test.split.chance(evaluation.cutoff):.3f}",
+        "Held out: " + held_out.format(share=share, dates=settings.holdout),
+        lists + " (medians)" * bool(np.ptp(test.choices)),
+        f"Relevant: {validation.relevant.nnz:,} and {test.relevant.nnz:,} held-out items; guessing "
+        f"gives a {evaluation.recall.metric} of {test.chance(evaluation.cutoff):.3f}",
         *_newcomers(evaluation),
         f"Objectives: {', '.join(each.label for each in evaluation.objectives.values())}",
         f"Constituents: {', '.join(evaluation.constituents)}",
@@ -42,41 +36,33 @@ def lines(evaluation: Evaluation) -> list[str]:
 
 
 def notes(evaluation: Evaluation) -> tuple[str, ...]:
-    found, settings, test = list(evaluation.notes), evaluation.settings, evaluation["test"].split
-    fewest = int(test.choices.min()) - 1
-    if isinstance(settings.negatives, int) and fewest < settings.negatives:
-        found.append(
-            f"Some users have fewer than {settings.negatives:,} unrated items, so their targets are "
-            f"ranked among all there are (as few as {fewest:,})."
-        )
-    if not settings.sampled and len(test.users) == settings.max_users:
-        found.append(
-            f"The figures are means over a sample of {settings.max_users:,} users (max_users)."
-        )
-    if settings.cutoff == "auto" and evaluation.cutoff < 10:
-        found.append(
-            f"There are few items to choose from, so accuracy looks at the top {evaluation.cutoff} "
-            f"and lists have {test.length} places."
-        )
-    if evaluation.similarity:
-        found.append(
-            "EILD uses the paper's similarity, so a higher figure means a more uniform list."
-        )
-    elif isinstance(settings.distance, str) and (
-        settings.distance == "audience" or evaluation.data.item_attributes is None
-    ):
-        found.append(
-            "Without item attributes that differ, diversity compares items' audiences, so novelty "
-            "and diversity move together."
-        )
-    return (*found, *(f"{line}." for line in _newcomers(evaluation)))
+    settings, test = evaluation.settings, evaluation["test"].split
+    fewest, negatives = int(test.choices.min()) - 1, settings.negatives
+    distance = settings.distance if isinstance(settings.distance, str) else "own"
+    no_attributes = distance == "attributes" and evaluation.data.item_attributes is None
+    applies = {
+        f"Some users have fewer than {negatives} unrated items, so their targets are ranked among "
+        f"all there are (as few as {fewest:,}).": isinstance(negatives, int) and fewest < negatives,
+        f"The figures are means over a sample of {settings.max_users:,} users (max_users).": (
+            negatives is None and len(test.users) == settings.max_users
+        ),
+        f"There are few items to choose from, so accuracy looks at the top {test.cutoff} and lists "
+        f"have {test.length} places.": settings.cutoff == "auto" and test.cutoff < 10,
+        "EILD uses the paper's similarity, so a higher figure means a more uniform list.": (
+            distance == "similarity"
+        ),
+        "Without item attributes that differ, diversity compares items' audiences, so novelty and "
+        "diversity move together.": distance == "audience" or no_attributes,
+    }
+    found = (note for note, wanted in applies.items() if wanted)
+    return (*evaluation.notes, *found, *(f"{line}." for line in _newcomers(evaluation)))
+
+
+def _splits(evaluation: Evaluation) -> list:
+    return [scored.split for scored in evaluation.splits.values()]
 
 
 def _newcomers(evaluation: Evaluation) -> list[str]:
-    splits = [scored.split for scored in evaluation.splits.values()]
-    new = [np.count_nonzero(np.diff(s.train.stars.indptr)[np.unique(s.users)] == 0) for s in splits]
-    if evaluation.settings.sampled or not any(new):
-        return []
-    return [
-        f"Users with no history, who get the most popular items: {new[0]:,} in validation and {new[1]:,} in the test"
-    ]
+    new = [np.sum(np.diff(s.train.stars.indptr)[s.users] == 0) for s in _splits(evaluation)]
+    line = "With no history, so given popular items: {:,} users in validation, {:,} in the test"
+    return [line.format(*new)] if any(new) and not evaluation.settings.sampled else []

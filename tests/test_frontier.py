@@ -151,10 +151,11 @@ def test_ordinary_arguments_work(small_study, small_frontier):
 def test_a_dict_is_a_visitors_ratings(sample_study):
     hybrid = sample_study.hybrid("EASE")
     loved, hated = (
-        hybrid.recommend(liked={"Toy Story": 5, "Scream (1996)": n})["title"] for n in (5, 1)
+        hybrid.recommend(liked={"Toy Story": 5, "Scream (1996)": stars}, n=30) for stars in (5, 1)
     )
-    assert "Scream 2 (1997)" in loved.tolist()
-    assert "Scream 2 (1997)" not in hated.tolist()
+    assert loved.equals(hybrid.recommend(liked=["Toy Story", "Scream (1996)"], n=30))
+    assert "Scream 2 (1997)" in loved["title"].tolist()
+    assert not hated["genres"].str.contains("Horror").any()
     with pytest.raises(hl.InputError, match="from 0 to 5"):
         hybrid.recommend(liked={"Toy Story": 10})
 

@@ -12,7 +12,7 @@ from hybridlib.settings import Settings
 from tests import oracle
 from tests.invented import invented_data, invented_tables
 
-DATES = ("2001-10-30", "2001-11-08")
+DATES = ("2001-10-25", "2001-11-02")
 
 
 def pairs(table):
@@ -64,11 +64,13 @@ def test_the_tables_are_means_over_the_lists(sample_study):
 @pytest.mark.parametrize("method", ["EASE", "BordaCount"])
 def test_a_miss_has_its_true_rank(kind, method, request):
     study = request.getfixturevalue(kind)
-    outcomes = study.outcomes(method)
+    outcomes = study.outcomes(method).astype({"rank": float})
     recalls = [hl.metrics.recall(outcomes["rank"], n) for n in (20, 30, 50)]
     assert recalls[0] < recalls[1] < recalls[2] < 1
-    listed = study.lists(method).merge(
-        outcomes.reset_index(names="case") if study.settings.sampled else outcomes
+    listed = (
+        study.lists(method)
+        .astype({"rank": float})
+        .merge(outcomes.reset_index(names="case") if study.settings.sampled else outcomes)
     )
     assert len(listed) == (outcomes["rank"] <= 20).sum()
 

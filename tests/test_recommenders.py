@@ -42,13 +42,13 @@ def test_a_score_does_not_depend_on_who_else_is_scored(name, train):
 
 
 @pytest.fixture(scope="module")
-def timed_study():
-    return hl.Study(hl.load(), holdout="time", negatives=1000, quiet=True)
+def all_on_the_sample():
+    return hl.Study(hl.load(), constituents=list(BUILT_IN), negatives=1000, quiet=True)
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "UAKNN"])
-def test_is_far_above_chance(name, timed_study):
-    assert timed_study.intervals(name).loc[(name, "recall@10"), "low"] > 1.5 * 10 / 1001
+def test_is_far_above_chance(name, all_on_the_sample):
+    assert all_on_the_sample.intervals(name).loc[(name, "recall@10"), "low"] > 1.5 * 10 / 1001
 
 
 @every
@@ -137,8 +137,11 @@ def test_wrmf_solves_its_weighted_least_squares(train):
     scores, x = scores_of("WRMF", train).astype(float), train.seen.toarray()
     _, values, basis = np.linalg.svd(scores)
     assert values[10] < 1e-4 * values[9]
-    gradient = ((1 + x) * (x - scores)) @ basis[:10].T
-    assert np.abs(gradient).max() < 0.02
+    imbalance = {
+        alpha: np.abs(((1 + (alpha - 1) * x) * (x - scores)) @ basis[:10].T).mean()
+        for alpha in (1.5, 2, 2.5)
+    }
+    assert imbalance[2] < 0.25 * min(imbalance[1.5], imbalance[2.5])  # not 0, for the penalty
 
 
 def history_of(train, user):

@@ -78,7 +78,8 @@ def test_a_containers_limit_counts(small_data, tmp_path, monkeypatch, file):
 def test_the_processes_own_limit_counts(limit, used):
     script = (
         "import resource, psutil; from hybridlib.runtime import free_memory; "
-        f"resource.setrlimit(resource.{limit}, (psutil.Process().memory_info().{used} + 10**8, -1)); "
+        f"used = psutil.Process().memory_info().{used}; "
+        f"resource.setrlimit(resource.{limit}, (used + 10**8, -1)); "
         "print(free_memory())"
     )
     assert 9 * 10**7 < int(python(script)) <= 10**8
@@ -92,7 +93,6 @@ def test_a_notebooks_bar_is_plain_text_that_ends_empty(monkeypatch):
     monkeypatch.setattr("IPython.display.display", lambda line, **_: shown.append(line) or handle)
     with runtime.progress("Evolving", 4) as bar:
         bar.delay = bar.mininterval = 0
-        bar.disable = False
         bar.update(2)
     assert "Evolving:  50%" in shown[0]["text/plain"]
     assert shown[-1] == {}

@@ -12,20 +12,23 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, register_model
 
 from hybridlib.runtime import compiled
 
 SHORTLIST = 48  # the re-ranking chooses among this many
 BLOCK = 32  # candidates are blended and compared so many at a time
-f4, i4, u4, u8 = np.float32, np.int32, np.uint32, np.uint64
+f4: Any = np.float32
+i4: Any = np.int32
+i8: Any = np.int64
+u4: Any = np.uint32
+u8: Any = np.uint64
 LOWEST, ZEROS = f4(-np.inf), np.zeros(SHORTLIST, f4)
 inlined = compiled(forceinline=True)
 
 
 class Vectors(NamedTuple):
-    """Sparse item vectors. Items with equal vectors share a profile, and popular ones come first."""
+    """Sparse item vectors. Equal vectors share a profile, and popular ones come first."""
 
     profile: np.ndarray  # of each item
     starts: np.ndarray  # profile p has the entries starts[p]:starts[p + 1]
@@ -115,14 +118,14 @@ def _top(work: Any, size: int, n: int, items: Any, top: Any, values: Any) -> int
             at, found = found, found + count_bits(bits)
             while at < found:
                 for extra in range(12):  # what is written past `found` does no harm
-                    who[at + u8(extra)], bits = u8(c) + trailing_zeros(bits), bits & (bits - u8(1))
+                    who[at + u8(extra)], bits = u8(c) + first_bit(bits), bits & (bits - u8(1))
                 at += u8(12)
     else:  # many are tied at the threshold, and the first of those will do
         for c in range(size):
             who[found] = c
             found += u8((blend[c] > high) | ((blend[c] >= low) & (found < n)))
 
-    survivors, total = np.int64(found), u4(0)
+    survivors, total = i8(found), u4(0)
     padded = survivors + -survivors % BLOCK  # loops of a steady length, filled up with NaN
     for extra in range(BLOCK):
         who[found + u8(extra)] = size
@@ -150,7 +153,7 @@ def _top(work: Any, size: int, n: int, items: Any, top: Any, values: Any) -> int
 
 @inlined
 def _threshold(blend: Any, size: int, n: int) -> tuple[Any, Any]:
-    """Twice a value that n or a few more exceed; or else two close bounds on the n-th highest."""
+    """A value that n or a few more exceed, twice. With many ties, two bounds on the n-th."""
     count, mean, spread = _moments(blend, size)
     if count <= n + 12:
         return LOWEST, LOWEST
@@ -162,7 +165,7 @@ def _threshold(blend: Any, size: int, n: int) -> tuple[Any, Any]:
         middle = guess if (attempt < 4) & (low < guess) & (guess < high) else f4(0.5) * (low + high)
         passed = 0
         for c in range(0, size, 2 * BLOCK):
-            passed += np.int64(count_bits(above(load(blend, c, 64), middle)))
+            passed += i8(count_bits(above(load(blend, c, 64), middle)))
         if n <= passed <= n + 12:
             return middle, middle
         low, high = (middle, high) if passed > n else (low, middle)
@@ -239,7 +242,7 @@ def _contenders(scores: Any, order: Any, n: int, work: Any, possible: Any) -> No
                     lower |= above(load(work[k], j, BLOCK), -mine[k, c])
                     close |= above(load(work[k], j, BLOCK), -mine[k, c] - f4(1e-3))
                 later = above(load(work[-1], j, BLOCK), c)  # rounding can turn close into a tie
-                beaten += BLOCK - np.int64(count_bits(lower | (close & later)))
+                beaten += BLOCK - i8(count_bits(lower | (close & later)))
                 if beaten >= n:
                     possible[case, c] = False
                     break
@@ -387,7 +390,7 @@ class Lanes(types.Type):
 
 
 register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
-operation = intrinsic(prefer_literal=True)
+operation: Any = intrinsic(prefer_literal=True)
 
 
 def _emits(signature: Any, emit: Callable) -> tuple:
@@ -520,6 +523,11 @@ def count_below(_: Any, counts: Any, lanes: Any, number: Any) -> Any:
 @operation
 def count_bits(_: Any, bits: Any) -> Any:
     return _emits(types.uint64(types.uint64), lambda b, bits: b.ctpop(bits))
+
+
+@operation
+def first_bit(_: Any, bits: Any) -> Any:
+    return _emits(types.uint64(types.uint64), lambda b, bits: b.cttz(bits, cgutils.false_bit))
 
 
 @operation

@@ -1,5 +1,7 @@
 """Puts the constituents' scores on one scale. See lesson 2."""
 
+from typing import Any
+
 import numpy as np
 
 from hybridlib.errors import InputError
@@ -33,7 +35,7 @@ def z_scores(name: str, scorer: Scorer, users: Users) -> np.ndarray:
     seen = np.repeat(np.arange(len(users)), rated), users.stars.indices
     z[seen] = 0  # these are never candidates, so whatever they scored is ignored
     ruled_out = None if z.min() > -100 else _ruled_out(z, seen)
-    ignored = seen
+    ignored: Any = seen
     if ruled_out is not None:
         ignored, rated = ruled_out, ruled_out.sum(axis=1)
         z[ignored] = 0
@@ -41,7 +43,7 @@ def z_scores(name: str, scorer: Scorer, users: Users) -> np.ndarray:
     mean = z.sum(axis=1, keepdims=True, dtype=float) / counted
     if not np.isfinite(mean).all():
         raise InputError(
-            f"{name} returned NaN or +inf: give every item a finite score, or -np.inf to rule it out."
+            f"{name} returned NaN or +inf: give each item a finite score, or -inf to rule it out."
         )
     z -= mean.astype(z.dtype)
     z[ignored] = 0
