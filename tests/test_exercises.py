@@ -1,146 +1,195 @@
-"""Every solution passes, every stub is untried, and plausible mistakes get the right diagnosis."""
+"""Every lesson's checks accept right answers, refuse wrong ones, and name only real mistakes.
 
-import json
+`tests/mistakes/NN_name.py` holds each lesson's answers:
+
+- WRONG: (exercise, a piece of its worked solution, what replaces it, a piece of the reply). With no
+  piece, the replacement is the whole answer. A reply of None means that no mistake may be named.
+- RIGHT: (exercise, piece, replacement) for other right answers.
+- EQUIVALENT: {exercise: [a piece of the changed line]} for mutants that are still right.
+"""
+
+import ast
+import copy
+import itertools
 import re
+import runpy
+import sys
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 from hybridlib import exercises as ex
+from hybridlib.errors import InputError
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+EXERCISES = {
+    number: exercise
+    for path in sorted(NOTEBOOKS.glob("checks/*.py"))
+    for number, exercise in ex.of_lesson(int(path.name[:2])).items()
+}
 SOLUTIONS = {
     number: re.search(r"```python\n(.*?)```", text, re.S)[1]
     for number, text in ex.worked_solutions(NOTEBOOKS / "solutions").items()
 }
 STUBS = {
-    found[1]: (source, found[2])
+    found[1]: (cell.source, found[2])
     for path in NOTEBOOKS.glob("*.ipynb")
-    for cell in json.loads(path.read_bytes())["cells"]
-    if (found := re.search(r'ex\.check\("(.*?)", (\w+)\)', source := "".join(cell["source"])))
+    for cell in nbformat.read(path, 4).cells
+    if cell.cell_type == "code"
+    and (found := re.search(r'ex\.check\("(.*?)", (\w+)\)', cell.source))
 }
+LISTED = [runpy.run_path(path) for path in sorted(Path(__file__).parent.glob("mistakes/*.py"))]
+WRONG = [row for lesson in LISTED for row in lesson["WRONG"]]
+RIGHT = [row for lesson in LISTED for row in lesson.get("RIGHT", [])]
+EQUIVALENT = {n: lines for lesson in LISTED for n, lines in lesson.get("EQUIVALENT", {}).items()}
 
-# The exercise, a piece of its solution, what a student might write instead, and the diagnosis.
-MISTAKES = [
-    ("0.1", "falls", "rises", "nothing to choose"),
-    ("1.1", "[::-1]", "", "largest counts"),
-    ("1.1", " / counts.sum()", "", "Divide by the total"),
-    ("1.2", "<", "<=", "strictly lower"),
-    ("1.2", "5 * ", "", "Multiply"),
-    ("1.3", "rows[2 * size :]", "rows[size:]", "leak"),
-    ("1.3", "rows[size : 2 * size]", "rows[:size]", "share rows"),
-    ("1.3", "default_rng(seed)", "default_rng()", "same seed"),
-    ("1.3", "default_rng(seed)", "default_rng(0)", "Another seed"),
-    ("1.4", "B", "C", "`train` alone"),
-    ("2.1", "np.sqrt(sizes)", "sizes", "square root"),
-    ("2.1", "else 0", "else np.nan", "nobody rated"),
-    ("2.2", "[~seen[best_first]]", "", "seen already"),
-    (
-        "2.2",
-        "best_first[~seen[best_first]][:n]",
-        "[i for i in best_first[:n] if not seen[i]]",
-        "before you cut",
-    ),
-    ("2.2", "best_first[~seen[best_first]]", "np.argsort(-scores * ~seen)", "can be negative"),
-    ("2.3", "(spread or 1)", "scores.max()", "by the range"),
-    ("2.3", "(spread or 1)", "(spread or np.nan)", "Equal scores"),
-    ("2.4", ".argsort(axis=1).argsort(axis=1)", "", "places, not scores"),
-    ("2.4", ".argsort(axis=1).sum", ".sum", "one argsort"),
-    ("3.1", "<=", "<", "use <="),
-    ("3.1", "return ", "", "Is `return` missing"),
-    ("3.1", "ranks <=", "rank <=", "NameError"),
-    ("3.2", "rng.integers(1, tied + 1)", "1", "favour the target"),
-    ("3.2", "rng.integers(1, tied + 1)", "tied", "against the target"),
-    ("3.2", "(1, tied + 1)", "(tied)", "start at 1"),
-    ("3.2", "rng.integers(1, tied + 1)", "1 + rng.binomial(tied - 1, 0.5)", "equally likely"),
-    ("3.3", ", weights=discounts", "", "discount is missing"),
-    ("3.3", "1 - popularity", "popularity", "how well known"),
-    ("3.4", "0.85", "1", "discounts are missing"),
-    ("3.4", ", weights=weights", "", "weight the other places"),
-    ("3.4", ", weights=0.85 ** np.arange(n)", "", "outer mean"),
-    ("3.4", "max(1, j - k)", "abs(j - k)", "not abs"),
-    ("3.4", " if j != k", "", "to itself"),
-    ("3.5", "per case", "both", "no new users"),
-    ("4.1", "not any", "any", "dominated ones"),
-    ("4.1", "all(other >= p)", "all(other > p)", "equal on the rest"),
-    ("4.1", " and any(other > p)", "", "itself"),
-    ("4.2", "beats.sum(axis=1) @ beats", "beats.sum(axis=0)", "counts the dominators"),
-    ("4.2", " @ beats", "", "Those are the strengths"),
-    ("4.3", "C", "B", "second-nearest"),
-    ("4.4", "values[0]", "values[1]", "not the most accurate"),
-    ("4.4", " * n", "", "Repeat"),
-    ("5.1", "(points - low) / (high - low)", "points", "Scale each objective"),
-    ("5.2", "0.4, 0.4", "0.6, 0.6", "can be chosen"),
-    ("5.2", "0.4, 0.4", "0, 0.4", "is dominated"),
-    ("5.3", ">=", ">", "use >="),
-    (
-        "5.3",
-        "np.where(points[:, 0] >= least, points[:, 1], -np.inf)",
-        "points[points[:, 0] >= least, 1]",
-        "filtered array",
-    ),
-    ("5.4", "last", "first", "nearly flat"),
-    ("6.1", ".abs()", "", "absolute value"),
-    ("6.2", "[1, 1, 0, 0]]", "[0, 0, 1, 1]]", "below 1"),
-    ("6.3", "last", "top", "Answer with one of"),
-    ("7.1", ".mean(", ".max(", "not the largest"),
-    ("7.1", ".mean(", ".sum(", "mean distance"),
-    ("7.1", "merit[taken] = -np.inf", "", "taken already"),
-    ("7.2", " + 0.01", "", "Add 0.01"),
-    ("7.2", "scores / ", "scores * ", "favours popular"),
-    ("7.3", "1 + (rank - 1)", "rank", "does not beat itself"),
-    ("8.1", '"product": "item"', '"product": "product"', "columns should be"),
-    ("8.2", "lambda users: np.tile(scores, (len(users), 1))", "scores", "function itself"),
-    ("8.2", "np.tile(scores, (len(users), 1))", "scores", "shape"),
-    ("8.2", " + 10", " + 1", "plus 10"),
-    ("8.3", "refuses", "opens", "other data"),
-]
+OPERATORS = {
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq, ast.GtE],
+    ast.NotEq: [ast.Eq, ast.Gt],
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+}
+PAIRS = ["any all", "min max", "argmin argmax", "idxmin idxmax", "minimum maximum", "sum mean"]
+NAMES = {a: b for pair in PAIRS for a, b in itertools.permutations(pair.split())}
+NAMES |= {"sort": "array", "sorted": "list"}
+
+
+def variants(node):
+    """Small changes to one node of a syntax tree."""
+    match node:
+        case ast.Compare(left, [op], right):
+            return [ast.Compare(left, [new()], right) for new in OPERATORS.get(type(op), [])]
+        case ast.BinOp(left, op, right):
+            return [ast.BinOp(left, new(), right) for new in OPERATORS.get(type(op), [])]
+        case ast.BoolOp(op, values):
+            return [ast.BoolOp(new(), values) for new in OPERATORS[type(op)]] + values
+        case ast.UnaryOp(_, operand):
+            return [operand]
+        case ast.Constant(bool(value)):
+            return [ast.Constant(not value)]
+        case ast.Constant(int(value)):
+            return [ast.Constant(value + 1), ast.Constant(value - 1)]
+        case ast.Constant(float(value)):
+            return [ast.Constant(value * 1.1 or 1.0)]
+        case ast.Name(name) if name in NAMES:
+            return [ast.Name(NAMES[name])]
+        case ast.Attribute(value, name) if name in NAMES:
+            return [ast.Attribute(value, NAMES[name])]
+    return []
+
+
+def mutants(source):
+    """Each source that is one small change away, with its changed line."""
+    tree = ast.parse(source)
+    lines = ast.unparse(tree).splitlines()
+    for node in ast.walk(tree):
+        for variant in variants(node):
+            mutant = ast.unparse(copy.deepcopy(tree, {id(node): variant}))
+            yield mutant, " ".join(x.strip() for x in mutant.splitlines() if x not in lines)
 
 
 def verdict(number, source):
     names = {"np": np, "pd": pd, "ex": ex}
     exec(source, names)
-    return ex.EXERCISES[number].verdict(names[STUBS[number][1]])
+    return EXERCISES[number].verdict(names[STUBS[number][1]])
+
+
+def edited(number, piece, replacement):
+    assert piece in SOLUTIONS[number]
+    return SOLUTIONS[number].replace(piece, replacement) if piece else replacement
 
 
 def test_each_exercise_has_a_stub_hints_a_solution_and_a_tested_mistake():
-    assert set(ex.EXERCISES) == set(STUBS) == set(SOLUTIONS) == {row[0] for row in MISTAKES}
-    assert all(len(exercise.hints) >= 2 for exercise in ex.EXERCISES.values())
+    assert set(EXERCISES) == set(STUBS) == set(SOLUTIONS) == {row[0] for row in WRONG}
+    assert all(len(exercise.hints) >= 2 for exercise in EXERCISES.values())
 
 
-@pytest.mark.parametrize("number", ex.EXERCISES)
+@pytest.mark.parametrize("number", EXERCISES)
 def test_the_stub_is_untried_and_the_solution_right(number):
     assert verdict(number, STUBS[number][0]) == ("not tried", "")
     assert verdict(number, SOLUTIONS[number]) == ("right", "")
 
 
-@pytest.mark.parametrize("number", ex.EXERCISES)
-@pytest.mark.parametrize(
-    "answer", [None, 7, "text", [[1], [2, 3]], lambda *_: "text", lambda *_: {}]
-)
-def test_nonsense_is_wrong_and_no_crash(number, answer):
-    assert ex.EXERCISES[number].verdict(answer)[0] == "wrong"
+@pytest.mark.parametrize("number", EXERCISES)
+def test_junk_is_wrong_with_a_short_reply(number, capsys):
+    values = [None, -7, "text", {1, 2}, {}, [[1], [2, 3]], np.arange(10**5), "x" * 10**5, object()]
+    values += [np.nan, ({1}, {2}, {3}), pd.DataFrame({"a": range(999)})]
+    functions = [lambda *_, value=value: value for value in values]
+    functions += [lambda *_: 1 / 0, lambda *_: sys.exit("x" * 999), lambda *a: print(a), lambda: 0]
+    for answer in values + functions:
+        status, reply = EXERCISES[number].verdict(answer)
+        assert status == "wrong"
+        assert 0 < len(reply) < 610 and "\n" not in reply
+    assert capsys.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize(("number", "right", "wrong", "diagnosis"), MISTAKES)
-def test_a_mistake_is_named(number, right, wrong, diagnosis):
-    assert right in SOLUTIONS[number]
-    status, message = verdict(number, SOLUTIONS[number].replace(right, wrong))
+@pytest.mark.parametrize("number", [n for n in EXERCISES if "def " in SOLUTIONS.get(n, "")])
+def test_mutated_solutions_are_refused(number):
+    passing = [
+        line for code, line in mutants(SOLUTIONS[number]) if verdict(number, code)[0] == "right"
+    ]
+    listed = EQUIVALENT.get(number, [])
+    assert [line for line in passing if not any(piece in line for piece in listed)] == []
+    assert [piece for piece in listed if not any(piece in line for line in passing)] == []
+
+
+@pytest.mark.parametrize(("number", "piece", "replacement", "diagnosis"), WRONG)
+def test_a_wrong_answer_gets_its_own_reply(number, piece, replacement, diagnosis):
+    status, reply = verdict(number, edited(number, piece, replacement))
     assert status == "wrong"
-    assert diagnosis in message
+    assert diagnosis in reply if diagnosis else not re.search(r"should give .*\. [A-Z`]", reply)
 
 
-def test_hints_come_one_at_a_time_and_the_tally_follows_the_latest_check(capsys):
-    ex.hint("3.4")
-    assert capsys.readouterr().out.count("Hint") == 1
-    ex.hint("3.4")
-    assert capsys.readouterr().out.count("Hint") == 2
-    ex.check("3.5", "both")
-    ex.check("3.5", "Per Case")
-    ex.tally(3)
-    assert "1 of 5 right" in capsys.readouterr().out
+@pytest.mark.parametrize(("number", "piece", "replacement"), RIGHT)
+def test_another_right_answer_passes(number, piece, replacement):
+    assert verdict(number, edited(number, piece, replacement)) == ("right", "")
+
+
+def test_an_instructor_adds_an_exercise_in_one_call(capsys):
+    ex.add(
+        "90.1",
+        "Double",
+        ["Add.", "Add it to itself."],
+        solution=lambda x: 2 * x,
+        trials=[(3,)],
+        inputs=lambda rng: (rng.integers(-9, 9),),
+        mistakes={"That is the square.": lambda x: x * x},
+    )
+    ex.add("90.2", "Pick", ["Think."], solution="yes", mistakes={"no": "Think again."})
+
+    def said(function, *arguments):
+        function(*arguments)
+        return capsys.readouterr().out
+
+    assert "Run All Cells" in said(ex.tally, 90)
+    assert "square" in said(ex.check, "90.1", lambda x: x**2)
+    assert "square" not in said(ex.check, "90.1", lambda x: 3 * x)  # which also gives 9
+    assert "Not yet" in said(ex.check, "90.1", lambda x: 2 * abs(x))
+    assert not ex.passed("90.1")
+    assert "Right!" in said(ex.check, "90.1", lambda x: x + x)
+    assert ex.passed("90.1")
+    assert "Not checked since Python started: 90.2" in said(ex.tally, 90)
+    assert "Think again" in said(ex.check, "90.2", " No")
+    assert "1 of 2 right" in said(ex.tally, 90)
+    assert [said(ex.hint, "90.1").count("Hint") for _ in range(3)] == [1, 2, 2]
+    with pytest.raises(InputError, match="trials or inputs"):
+        ex.add("90.3", "Untestable", [], solution=abs)
+    with pytest.raises(InputError, match="no exercise"):
+        ex.hint("90.3")
 
 
 def test_solutions_show_only_where_they_were_handed_out(tmp_path, monkeypatch, capsys):
@@ -148,7 +197,7 @@ def test_solutions_show_only_where_they_were_handed_out(tmp_path, monkeypatch, c
     monkeypatch.setattr(ex, "display", shown.append)
     monkeypatch.chdir(tmp_path)
     ex.solution("3.1")
-    assert "no solutions" in capsys.readouterr().out
+    assert "--solutions" in capsys.readouterr().out
     monkeypatch.chdir(NOTEBOOKS)
     ex.solution("3.1")
     assert [SOLUTIONS["3.1"] in text.data for text in shown] == [True]

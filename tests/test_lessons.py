@@ -1,24 +1,32 @@
 """The stored notebooks are fit to read, and nbval notices when the library changes under them."""
 
+import ast
+import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from IPython.core.inputtransformer2 import TransformerManager
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+@each_lesson
 def test_a_lesson_is_stored_ready_to_read(path):
-    notebook = nbformat.read(path, as_version=4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert path.stat().st_size < 1_100_000
-    assert "widgets" not in notebook.metadata
+    assert "widgets" not in nbformat.read(path, as_version=4).metadata
     assert any("nbval-check-output" in cell.metadata.get("tags", []) for cell in code)
     for output in (output for cell in code for output in cell.outputs):
         data = output.get("data", {})
@@ -27,6 +35,40 @@ def test_a_lesson_is_stored_ready_to_read(path):
         assert not any("widget" in kind for kind in data)
         if any("plotly" in kind for kind in data) or "slider panel" in data.get("text/plain", ""):
             assert "image/png" in data
+        text = json.dumps([output.get("text"), data.get("text/plain"), data.get("text/html")])
+        assert not re.search(r"(?<![\w.])/(home|Users|tmp|root|work|var)/", text)
+
+
+@each_lesson
+def test_a_lessons_claims_are_tested_out_of_the_students_sight(path):
+    assert "assert " in (ROOT / "tests" / "claims" / f"{path.stem}.py").read_text("utf-8")
+    for cell in cells(path, "code"):
+        tree = ast.parse(TransformerManager().transform_cell(cell.source))
+        assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree))
+        assert not cell.metadata.get("jupyter", {}).get("source_hidden")
+
+
+@each_lesson
+def test_a_lesson_needs_no_file_beside_it(path):
+    assert not any("../data" in cell.source for cell in cells(path, "code"))
+    for cell in cells(path, "markdown"):
+        for picture in re.findall(r"!\[[^]]*\]\((.*?)\)", cell.source):
+            assert picture.removeprefix("attachment:") in cell.get("attachments", {})
+
+
+@each_lesson
+def test_a_lesson_says_what_to_run_after_a_restart(path):
+    assert "Run All" in cells(path, "markdown")[0].source
+    for cell in cells(path, "code"):
+        if re.search(r"^ex\.(check|tally)\(", cell.source, re.M):
+            assert "from hybridlib import exercises as ex" in cell.source
+
+
+@each_lesson
+def test_a_lessons_links_lead_somewhere(path):
+    for cell in cells(path, "markdown"):
+        for target in re.findall(r"\]\((?!https?:|attachment:|#)([\w./-]+\.\w+)[#)]", cell.source):
+            assert (path.parent / target).exists()
 
 
 def test_each_lesson_links_to_the_next():
@@ -34,15 +76,15 @@ def test_each_lesson_links_to_the_next():
         assert f"({following.name})" in nbformat.read(lesson, as_version=4).cells[-1].source
 
 
-def test_nbval_fails_when_a_metric_is_broken(tmp_path):
+def test_nbval_and_the_claims_fail_when_a_metric_is_broken(tmp_path):
     startup = tmp_path / "profile_default" / "startup"
     startup.mkdir(parents=True)
     (startup / "no_discount.py").write_text("import hybridlib.metrics as m; m.DISCOUNT = 1.0")
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-x", "-p", "no:cacheprovider", str(LESSONS[3])],
-        env=os.environ | {"IPYTHONDIR": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path)},
+        [sys.executable, "-m", "pytest", "-rf", "-p", "no:cacheprovider", str(LESSONS[3])],
+        env=os.environ | {"IPYTHONDIR": str(tmp_path)},
         capture_output=True,
         text=True,
     )
-    assert run.returncode == 1
     assert "Cell outputs differ" in run.stdout
+    assert re.search(r"FAILED \S+::Claims", run.stdout)
