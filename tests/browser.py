@@ -92,14 +92,16 @@ def set_theme(page, name):
 def panel(page, number=0):
     """One of the notebook's slider panels, drawn in full and scrolled into view."""
     found = page.locator(PANEL).nth(number)
-    for part in ".hl-marker", ".hl-weights", ".hl-tiles", ".hl-top-part .hl-items":
+    for part in ".hl-marker", ".hl-tiles", ".hl-top > .hl-heading":
         found.locator(part).wait_for(state="attached")
+    found.get_by_role("slider").first.wait_for()
     found.evaluate("element => element.scrollIntoView({block: 'center'})")
     return found
 
 
 def slider(panel, label):
-    return panel.locator(".widget-slider", has=panel.page.get_by_text(label, exact=True))
+    handle = panel.page.get_by_role("slider", name=label, exact=True)
+    return panel.locator(".widget-slider", has=handle)
 
 
 def drag(panel, label, to, steps=10):

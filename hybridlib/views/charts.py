@@ -1,68 +1,51 @@
 """Line, bar and scatter charts of any table."""
 
 from collections.abc import Hashable
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.express as px
 import plotly.graph_objects as go
-from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
 from hybridlib.errors import InputError
-from hybridlib.views.labels import annotate
-from hybridlib.views.style import BLUE, PALETTE, SCALE, canvas, colour_bar, compact, literal, padded
+from hybridlib.views.labels import padded
+from hybridlib.views.style import PALETTE, SYMBOLS, TEMPLATE, annotate, compact, literal, styled
 
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 MOST_LABELS = 30  # more names than this appear only on hovering
+Table = pd.DataFrame | pd.Series
 
 
 def lines(
-    frame: pd.DataFrame | pd.Series,
-    title: str,
-    x: str,
-    y: str,
-    log_x: bool = False,
-    log_y: bool = False,
+    frame: Table, title: str, x: str, y: str, log_x: bool = False, log_y: bool = False
 ) -> go.Figure:
     """A line for each column, against the index. `x` and `y` label the axes."""
     frame = pd.DataFrame(frame)
-    figure = canvas(title, x, y, showlegend=frame.shape[1] > 1, margin_t=60)
+    figure = styled(go.Figure(), title, x, y, showlegend=frame.shape[1] > 1)
     for number, (name, column) in enumerate(frame.items()):
-        figure.add_scatter(
-            x=_values(frame.index),
-            y=_values(column),
-            name=_name(name),
-            mode="lines+markers" if len(frame) <= 30 else "lines",
-            line={"width": 2.5, "dash": "solid" if number < len(PALETTE) else "dash"},
-            marker={"size": 8, "symbol": SYMBOLS[number % len(SYMBOLS)]},
-        )
-    for axis, log, values in (
-        (figure.layout.xaxis, log_x, frame.index),
-        (figure.layout.yaxis, log_y, frame),
-    ):
-        if log:
-            numbers = values.to_numpy(float)
-            decades = np.ptp(np.log10(numbers[numbers > 0])) if (numbers > 0).any() else 0
-            ticks = 1 if decades > 2.5 else "D2" if decades > 0.7 else None
-            axis.update(type="log", dtick=ticks, exponentformat="none")
+        look = {"width": 2.5, "dash": "solid" if number < len(PALETTE) else "dash"}
+        dots = {"size": 8, "symbol": SYMBOLS[number % len(SYMBOLS)]}
+        drawn = {"mode": "lines" + "+markers" * (len(frame) <= 30), "line": look, "marker": dots}
+        figure.add_scatter(x=_values(frame.index), y=_values(column), name=_name(name), **drawn)
+    for axis, log, values in ("xaxis", log_x, frame.index), ("yaxis", log_y, frame):
+        if log:  # plotly's own ticks read 2, 5, 10, 2, 5
+            ticks = np.outer(10.0 ** np.arange(-12, 13), [1, 2, 5]).ravel()
+            within = np.ptp(ticks.searchsorted(values.to_numpy(float)[values.to_numpy(float) > 0]))
+            ticks = ticks[::3] if within > 8 else ticks if within > 2 else None
+            figure.layout[axis].update(type="log", tickvals=ticks, tickformat=",~r")
     return figure
 
 
-def bars(frame: pd.DataFrame | pd.Series, title: str, x: str, y: str) -> go.Figure:
+def bars(frame: Table, title: str, x: str, y: str) -> go.Figure:
     """A group of bars for each row, with a bar for each column. `x` and `y` label the axes."""
     frame = pd.DataFrame(frame)
-    figure = canvas(title, x, y, showlegend=frame.shape[1] > 1, margin_t=60)
+    figure = styled(go.Figure(), title, x, y, showlegend=frame.shape[1] > 1)
     for number, (name, column) in enumerate(frame.items()):
-        figure.add_bar(
-            x=[_name(row) for row in frame.index],
-            y=_values(column),
-            name=_name(name),
-            marker_pattern_shape="" if number < len(PALETTE) else "/",
-            texttemplate=_bar_format(column) if frame.size <= 16 else None,
-            textposition="outside",
-            cliponaxis=False,
-        )
+        largest = column.abs().max() if _is_number(column) else 0
+        text = "%{y:,.0f}" if largest >= 100 else "%{y:.3~f}" if largest >= 0.1 else "%{y:.2~r}"
+        look = {"marker_pattern_shape": "/" * (number >= len(PALETTE)), "cliponaxis": False}
+        look |= {"texttemplate": text if frame.size <= 16 else None, "textposition": "outside"}
+        figure.add_bar(x=list(map(_name, frame.index)), y=_values(column), name=_name(name), **look)
     figure.update_xaxes(type="category", showgrid=False, autotickangles=[0, -35, -90])
     return figure.update_yaxes(zeroline=True)
 
@@ -76,73 +59,47 @@ def scatter(
     text: Hashable = None,
 ) -> go.Figure:
     """A point for each row. The other arguments name columns, or the index."""
-    across, up = _column(frame, x), _column(frame, y)
-    shades = None if colour is None else _column(frame, colour)
-    names = None if text is None else _column(frame, text).map(str)
-    figure = canvas(title, str(x), str(y), margin={"t": 60, "r": 30 if shades is None else 170})
-    dot = {"size": 11, "opacity": 0.9} if len(frame) <= 100 else {"size": 6, "opacity": 0.7}
-
-    def add(rows: Any, name: str, **marker: Any) -> None:
-        figure.add_scatter(
-            x=_values(across[rows]),
-            y=_values(up[rows]),
-            hovertext=None if names is None else [literal(each) for each in names[rows]],
-            name=name,
-            mode="markers",
-            marker=dot | marker,
-            showlegend=bool(name),
-        )
-
-    if shades is None:
-        add(slice(None), "", color=BLUE)
-    elif _is_number(shades):
-        add(
-            slice(None),
-            "",
-            color=_values(shades),
-            colorscale=SCALE,
-            colorbar=colour_bar(str(colour)),
-        )
-    else:
-        groups = shades.map(str)
-        for group, symbol in zip(groups.unique(), cycle(SYMBOLS)):
-            add(groups == group, literal(group), symbol=symbol)
-        figure.update_layout(legend={"title_text": literal(colour), "itemsizing": "constant"})
-
-    if names is not None and _is_number(across) and _is_number(up):
-        points = np.c_[across.to_numpy(float), up.to_numpy(float)]
+    roles = {"x": x, "y": y, "color": colour, "hover_name": text}
+    columns = {role: _column(frame, name) for role, name in roles.items() if name is not None}
+    figure = px.scatter(
+        pd.DataFrame({role: _values(column) for role, column in columns.items()}),
+        **{role: role for role in columns},
+        symbol=None if colour is None or _is_number(columns["color"]) else "color",
+        labels={role: literal(name) for role, name in roles.items()},
+        symbol_sequence=SYMBOLS,
+        template=TEMPLATE,
+        render_mode="svg",
+    )
+    dots = {"size": 11, "opacity": 0.9} if len(frame) <= 100 else {"size": 6, "opacity": 0.7}
+    styled(figure.update_traces(marker=dots), title, x, y, margin_r=30 if colour is None else 170)
+    if text is not None and _is_number(columns["x"]) and _is_number(columns["y"]):
+        names, points = columns["hover_name"], np.c_[columns["x"], columns["y"]].astype(float)
         drawn = np.isfinite(points).all(axis=1)
-        named = drawn & (names.notna() & (names != "")).to_numpy()
+        named = drawn & (names.notna() & (names != "")).to_numpy(bool)
         if 0 < named.sum() <= MOST_LABELS:
-            figure.update_xaxes(range=padded(points[drawn, 0], 0.1))
-            figure.update_yaxes(range=padded(points[drawn, 1], 0.1))
-            annotate(figure, names[named].tolist(), points[named], points[drawn])
+            across, up = (padded(values, 0.1) for values in points[drawn].T)
+            figure.update_layout(xaxis_range=across, yaxis_range=up)
+            annotate(figure, [str(name) for name in names[named]], points[named], points[drawn])
     return figure
 
 
 def _column(frame: pd.DataFrame, name: Hashable) -> pd.Series:
     if name in frame.columns:
-        return frame[name].reset_index(drop=True)
+        return frame[name]
     if name in frame.index.names:
         return pd.Series(frame.index.get_level_values(name))
     raise InputError(f"There is no column {name!r}: use {', '.join(map(str, frame.columns))}.")
 
 
 def _is_number(values: pd.Series | pd.Index) -> bool:
-    return is_numeric_dtype(values) and not is_bool_dtype(values)
+    return values.dtype.kind in "iuf"
 
 
 def _values(values: pd.Series | pd.Index) -> Any:
     if _is_number(values):
-        numbers = values.to_numpy(float)
-        return numbers if (np.abs(numbers) > 1e7).any() else compact(numbers)
-    return values if is_datetime64_any_dtype(values) else [_name(value) for value in values]
+        return compact(values.to_numpy(float))
+    return values.array if values.dtype.kind == "M" else [_name(value) for value in values]
 
 
 def _name(label: object) -> str:
     return literal(", ".join(map(str, label)) if isinstance(label, tuple) else label)
-
-
-def _bar_format(column: pd.Series) -> str:
-    largest = column.abs().max() if _is_number(column) else 0
-    return "%{y:,.0f}" if largest >= 100 else "%{y:.3~f}" if largest >= 0.1 else "%{y:.2~r}"

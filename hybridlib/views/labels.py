@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
-
-from hybridlib.views.style import INK, MUTED, literal
+from numpy.typing import ArrayLike
 
 GAPS = (9, 18, 30, 46, 66, 90)  # between a point and its label, in pixels
 DIRECTIONS = 16
 
 
-def shortened(name: str, longest: int = 26) -> str:
+def shortened(name: str, longest: int = 30) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def padded(values: ArrayLike, share: float = 0.07, top: float | None = None) -> tuple[float, float]:
+    """An axis range with room around the values, even if they are all the same."""
+    low, high = float(np.min(values)), float(np.max(values))
+    span = (high - low) or abs(high) / 5 or 0.1
+    return low - share * span, high + (top or share) * span
 
 
 def to_pixels(points: np.ndarray, ranges: Sequence, size: Sequence[float]) -> np.ndarray:
@@ -72,24 +77,6 @@ def place(
         chosen[i] = int(cost.argmin())
     best = np.arange(len(names)), [chosen[i] for i in range(len(names))]
     return spots[best], edges[best]
-
-
-def annotate(
-    figure: go.Figure, names: Sequence[str], points: np.ndarray, cloud: np.ndarray
-) -> None:
-    """Label points in a figure whose size, margins and axis ranges are set."""
-    layout, font = figure.layout, 13
-    margin, ranges = layout.margin, (layout.xaxis.range, layout.yaxis.range)
-    size = layout.width - margin.l - margin.r, layout.height - margin.t - margin.b
-    pixels = to_pixels(points, ranges, size)
-    centres, _ = place(names, pixels, to_pixels(cloud, ranges, size), size, font)
-    line = {"arrowcolor": MUTED, "arrowwidth": 1, "arrowhead": 0, "standoff": 5, "borderpad": 0}
-    look = line | {"font": {"size": font, "color": INK}, "bgcolor": "rgba(255,255,255,0.7)"}
-    offsets = (centres - pixels).round().tolist()
-    layout.annotations += tuple(
-        look | {"text": literal(shortened(name)), "x": x, "y": y, "ax": dx, "ay": dy}
-        for name, (x, y), (dx, dy) in zip(names, points.tolist(), offsets, strict=True)
-    )
 
 
 def _near(these: np.ndarray, those: np.ndarray, reach: np.ndarray | float) -> np.ndarray:

@@ -1,22 +1,38 @@
-"""The slider panel: from three priorities to one hybrid, and from there to real titles."""
+"""The slider panel in a notebook. Python selects and recommends, and panel.js draws."""
 
-from collections.abc import Callable, Hashable
-from functools import cache
+import html
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from importlib.resources import files
 from itertools import cycle
-from math import floor
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
 import numpy as np
+import traitlets
+from IPython.display import display
 
-from hybridlib.data.dataset import Dataset
+from hybridlib.data.feedback import relevance_threshold
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
-from hybridlib.settings import PAPER_OBJECTIVES as OBJECTIVES
-from hybridlib.views import cards, plot
-from hybridlib.views.live import Live
-from hybridlib.views.style import literal
+from hybridlib.output import write_files
+from hybridlib.views import scene
+from hybridlib.views.page import page_html
+from hybridlib.views.points import axis_order
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# A saved notebook keeps this. Its style hides it beside the live panel, and otherwise hides
+# JupyterLab's complaint that the widget above it is gone.
+STORED = """<style>
+:root:has(.hl-{id}) .hl-stored-{id} {{ display: none; }}
+.jp-OutputArea-child:has(+ * .hl-stored-{id}):has(> [data-mime-type*="widget-view"]):not(
+  :has(.hl-{id})) {{ display: none; }}
+</style><div class="hl-stored-{id}"><p><b>Not live: a saved notebook keeps only a picture of the
+sliders.</b> To bring them to life, choose Run ▸ Run All Cells.</p>{picture}</div>"""
 
 
 def explore(frontier: Frontier, user: Hashable = None) -> "Panel":
@@ -26,248 +42,173 @@ def explore(frontier: Frontier, user: Hashable = None) -> "Panel":
     return Panel(frontier, user)
 
 
-def opening_priorities(frontier: Frontier) -> tuple[float, float, float]:
-    """As much novelty and diversity as costs about 5% of the best constituent's recall at most."""
-    for accuracy, other in (0.4, 0.3), (0.5, 0.25), (0.6, 0.2), (0.7, 0.15), (0.8, 0.1):
-        index = frontier.select(accuracy, other, other).index
-        if frontier.validation[index, 0] >= 0.95 * frontier.study.best_recall:
-            break
-    return accuracy, other, other
+class Drawing(anywidget.AnyWidget):
+    """All of the panel but its sliders. A trait is sent only when it changes."""
+
+    _esm = files("hybridlib.views").joinpath("panel.js").read_text("utf-8")
+    _css = files("hybridlib.views").joinpath("panel.css").read_text("utf-8")
+    outline: traitlets.Dict = traitlets.Dict().tag(sync=True)
+    plot: traitlets.Dict = traitlets.Dict().tag(sync=True)
+    state: traitlets.Dict = traitlets.Dict().tag(sync=True)
 
 
-def typical_users(data: Dataset) -> list[Hashable]:
-    """All users, those with the most ordinary number of ratings first."""
-    counts = np.bincount(data.pairs[0])
-    return data.users.index[np.argsort(abs(counts - np.median(counts)), kind="stable")].tolist()
-
-
-class Panel(widgets.VBox):
-    """Each control changes the state, and `_refresh` redraws from it. Only changes are sent."""
+class Panel(widgets.Box):
+    """`sliders` has one for each objective, `hybrid` is what they select, and `user` gets it."""
 
     hybrid: Hybrid
 
     def __init__(self, frontier: Frontier, user: Hashable = None) -> None:
         super().__init__()
-        self.frontier, study = frontier, frontier.study
-        self._others = cycle(typical_users(study.data))
-        self.user = next(self._others) if user is None else user
+        self.frontier, self._data = frontier, frontier.evaluation.data
+        counts = np.bincount(self._data.pairs[0])
+        self._typical = cycle(np.argsort(abs(counts - np.median(counts)), kind="stable").tolist())
+        self._row = next(self._typical) if user is None else self._data.user_ids.row(user)
         self._liked: list[int] = []  # the visitor's items, by row number
-        self._clicked: int | None = None  # a hybrid that overrides the sliders
-        self._listed: tuple[Any, Any, list] = None, None, []  # for whom, by which hybrid, what
-        self._busy = False
-        self._plot = cache(self._draw)
-        self._rival = study.best_constituent()
+        self._options: dict[str, Any] = {"rule": "mean", "limit": None, "clicked": None}
+        self._options |= {"split": "validation", "baselines": False, "who": "user", "query": ""}
+        self._picture, self._displayed, self._setting = "", False, False
 
-        self._make_controls()
-        parts = "shares", "plot", "weights", "caption", "scores", "error", "likes", "top"
-        self.parts = {name: Live().add_class(f"hl-{name}-part") for name in parts}
-        self._lay_out()
-        self._connect()
-        self._show_person()
-        self._refresh()
-
-    def _make_controls(self) -> None:
-        frontier = self.frontier
+        opening = zip(frontier.study.labels, scene.opening_priorities(frontier), strict=True)
         self.sliders = {
-            name: widgets.FloatSlider(
-                value, max=1, step=0.01, description=name.title(), readout=False
-            )
-            for name, value in zip(OBJECTIVES, opening_priorities(frontier), strict=True)
+            name: widgets.FloatSlider(value, max=1, step=0.01, readout=False)
+            for name, value in opening
         }
-        self.picks = {
-            name: widgets.Button(description=name, tooltip=f"The paper's priorities for {name}")
-            for name in frontier.named_priorities
-        }
-        self.split = widgets.ToggleButtons(
-            options={"Validation": "validation", "Test": "test"},
-            tooltips=["The figures that selection uses", "Held-out figures, never used to select"],
-        )
-        self.rule = widgets.ToggleButtons(
-            options={"Weighted mean": "mean", "Chebyshev": "chebyshev"},
-            tooltips=["The paper's rule", "Reaches hybrids that no weighted mean does"],
-            description="Rule",
-        )
-        recalls = frontier.validation[:, 0]
-        least = max(0, floor(100 * recalls.min()) - 1) / 100
-        most = max(1, floor(1000 * recalls.max())) / 1000
-        self.min_accuracy = widgets.FloatSlider(
-            least,
-            min=least,
-            max=most,
-            step=0.001,
-            readout_format=".3f",
-            description="Min. accuracy",
-        )
-        self.more = widgets.ToggleButton(description="Options", tooltip="Rule and minimum accuracy")
-        self.who = widgets.ToggleButtons(options={"A user": "user", "You": "visitor"})
-        self.user_box = widgets.Text(str(self.user), description="id", continuous_update=False)
-        self.another = widgets.Button(description="Another user")
-        self.search = widgets.Text(placeholder="Search for a title that you like")
-
-    def _lay_out(self) -> None:
-        parts = self.parts
-        self._options = _box("options", self.rule, self.min_accuracy)
-        key = "each dot is a hybrid: click one"
-        left = _box(
-            "side",
-            _box("row", Live(html=cards.heading("Priorities")), *self.picks.values()),
-            _box("priorities", _box("sliders", *self.sliders.values()), parts["shares"]),
-            _box("row", Live(html=cards.heading("Frontier", key)), self.split),
-            parts["plot"],
-            parts["weights"],
-        )
-        right = _box(
-            "side",
-            _box("row", parts["caption"], self.more),
-            self._options,
-            parts["scores"],
-            _box(
-                "row",
-                Live(html=cards.heading("Recommend to")),
-                self.who,
-                self.user_box,
-                self.another,
-                self.search,
-            ).add_class("hl-person"),
-            parts["error"],
-            _box("lists", parts["likes"], parts["top"]),
-        )
-        self.children = left, right
-        for name in "hybridlib-panel", "mathjax_ignore", "tex2jax_ignore":
+        self.drawing = Drawing(outline=scene.outline(frontier)).add_class("hl-drawing")
+        sliders = widgets.Box(list(self.sliders.values())).add_class("hl-sliders")
+        self.children = [widgets.Box([sliders, self.drawing]).add_class("hl-grid")]
+        for name in "hybridlib-panel", f"hl-{self.model_id}", "mathjax_ignore", "tex2jax_ignore":
             self.add_class(name)
+        for slider in self.sliders.values():
+            slider.observe(lambda _: self._setting or self._act({"clicked": None}), "value")
+        self.drawing.on_msg(lambda _widget, action, _buffers: self._receive(action))
+        self._update({"split": "validation", "who": "user"})
 
-    def _connect(self) -> None:
-        for control in *self.sliders.values(), self.rule, self.min_accuracy:
-            control.observe(self._handler(lambda _: self._click(None)), "value")
-        for control in self.split, self.more:
-            control.observe(self._handler(lambda _: None), "value")
-        for control in self.who, self.search:
-            control.observe(self._handler(lambda _: self._show_person()), "value")
-        for button in self.picks.values():
-            button.on_click(self._handler(lambda button: self._pick(button.description)))
-        self.user_box.observe(self._handler(lambda change: self._set_user(change.new)), "value")
-        self.another.on_click(self._handler(lambda _: self._set_user(next(self._others))))
-        self.parts["plot"].on_click(self._handler(self._click))
-        self.parts["likes"].on_click(self._handler(self._toggle_like))
+    @property
+    def user(self) -> Hashable:
+        return self._data.users.index[[self._row]].tolist()[0]
 
-    def _handler(self, change_state: Callable[[Any], None]) -> Callable[[Any], None]:
-        """A callback that redraws once, and shows its errors: Jupyter would hide them in a log."""
+    @user.setter
+    def user(self, user: Hashable) -> None:
+        self._update({"user": user, "who": "user"})
 
-        def handle(event: Any) -> None:
-            if self._busy:  # another callback is setting this control
-                return
-            self._busy, message = True, ""
-            try:
-                change_state(event)
-                self._refresh()
-            except Exception as error:
-                kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-                message = f'<div class="hl-error" role="alert">{literal(f"{kind}{error}")}</div>'
-            finally:
-                self._busy = False
-            self.parts["error"].html = message
+    def save(self, path: str | PathLike, tastes: Mapping[str, Any] | None = None) -> None:
+        """Write one HTML page with live sliders, which needs no Python and no network.
 
-        return handle
+        It shows example tastes made from popular titles, and no real user. Or give your own:
+        `tastes={"Cartoons": ["Toy Story", "Shrek"]}`.
+        """
+        priorities = [slider.value for slider in self.sliders.values()]
+        state = {key: self._options[key] for key in ("rule", "limit", "clicked", "split")}
+        text = page_html(self.frontier, tastes, state | {"priorities": priorities})
+        write_files({Path(path).expanduser(): text})
 
-    def _click(self, index: int | None) -> None:
-        self._clicked = index
+    def _receive(self, action: dict[str, Any]) -> None:
+        """Every message gets an answer, so that the browser can tell when the kernel is gone."""
+        if "picture" in action:
+            source = html.escape(f"data:image/png;base64,{action['picture']}")
+            self._picture = f'<img alt="A picture of the slider panel" src="{source}">'
+            if self._displayed:
+                self._store(update=True)
+        elif action:
+            self._act(action)
+        self.drawing.send({"pictured": bool(self._picture)})
 
-    def _pick(self, name: str) -> None:
-        """The paper's picks use its rule, and no minimum."""
-        self._clicked, self.rule.value, self.min_accuracy.value = (
-            None,
-            "mean",
-            self.min_accuracy.min,
-        )
-        for slider, value in zip(
-            self.sliders.values(), self.frontier.named_priorities[name], strict=True
-        ):
-            slider.value = value
-
-    def _set_user(self, user: Hashable) -> None:
-        data = self.frontier.study.data
+    def _act(self, action: dict[str, Any]) -> None:
+        """Errors appear in the panel: Jupyter would hide them in a log."""
+        before = dict(self._options)
         try:
-            row = data.user_ids.row(user if user in data.user_ids else str(user).strip())
-            self.user = data.users.index[row]
-        finally:  # the box always names the user whose lists are shown
-            self.user_box.value = str(self.user)
-        self._show_person()
+            self._update(action)
+        except Exception as error:
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            self._options, self.drawing.state = (
+                before,
+                self.drawing.state | {"error": f"{kind}{error}"},
+            )
 
-    def _toggle_like(self, row: int) -> None:
-        if row in self._liked:
-            self._liked.remove(row)
+    def _update(self, action: dict[str, Any]) -> None:
+        frontier, options = self.frontier, self._options
+        options |= {key: action[key] for key in options.keys() & action.keys()}
+        if "priorities" in action:
+            self._setting = True
+            for slider, value in zip(self.sliders.values(), action["priorities"], strict=True):
+                slider.value = value
+            self._setting = False
+        if action.keys() & {"who", "query", "user", "another", "like", "unlike", "take"}:
+            self._change_person(action)
+            self._shelf = self._favourites() if options["who"] == "user" else self._likes()
+        if action.keys() & {"split", "baselines"}:
+            self.drawing.plot = scene.plot(frontier, options["split"], options["baselines"])
+
+        priorities = [slider.value for slider in self.sliders.values()]
+        if options["clicked"] is None:
+            lead = axis_order(frontier.study)[0]
+            bound = "max" if frontier.evaluation.objectives[lead].minimise else "min"
+            limit = {f"{bound}_{lead}": options["limit"]}
+            self.hybrid = frontier.select(*priorities, rule=options["rule"], **limit)
         else:
-            self._liked.append(row)
-        self.search.value = ""
-        self._show_person()
+            self.hybrid = frontier[options["clicked"]]
+        person: Any = self._row
+        if options["who"] != "user":
+            person = tuple((row, 5.0) for row in sorted(self._liked))
+        top = None
+        if person != ():
+            found = scene.top_tens(frontier, person, self.hybrid.genes()[None])
+            top = [found["titles"][i] for i in found["lists"][0]]
+        shown = {"index": self.hybrid.index, "priorities": priorities, "user": str(self.user)}
+        self.drawing.state = options | shown | {"top": top, "of": str(person), "shelf": self._shelf}
 
-    def _show_person(self) -> None:
-        visiting, data = self.who.value == "visitor", self.frontier.study.data
-        for control in self.user_box, self.another, self.search:
-            _reveal(control, visiting == (control is self.search))
-        if visiting:
-            self.parts["likes"].html = cards.shelf(data, self._liked, self.search.value)
-        else:
-            self.parts["likes"].html = cards.favourites(data.history(self.user))
+    def _change_person(self, action: dict[str, Any]) -> None:
+        if "user" in action:
+            self._row = self._data.user_ids.row(action["user"])
+        if "another" in action:
+            self._row = next(row for row in self._typical if row != self._row)
+        liked = self._matches(action["take"])[:1] if "take" in action else []
+        liked += [action["like"]] if "like" in action else []
+        self._liked = [r for r in dict.fromkeys(self._liked + liked) if r != action.get("unlike")]
 
-    def _refresh(self) -> None:
-        frontier, parts, split = self.frontier, self.parts, self.split.value
-        least = self.min_accuracy.value if self.min_accuracy.value > self.min_accuracy.min else 0
-        if self._clicked is None:
-            priorities = (slider.value for slider in self.sliders.values())
-            self.hybrid = frontier.select(*priorities, rule=self.rule.value, min_accuracy=least)
-        else:
-            self.hybrid = frontier[self._clicked]
-        index, drawn = self.hybrid.index or 0, self._plot(split)
+    def _matches(self, query: str) -> list[int]:
+        found = self._data.search(query, 10 + len(self._liked))
+        return self._data.item_ids.rows(found["item"]).tolist()
 
-        parts["plot"].html = drawn.svg
-        parts["plot"].variables = drawn.marker(index, least if split == "validation" else 0)
-        parts["shares"].html = cards.shares(self.hybrid.priorities)
-        parts["caption"].html = cards.heading(f"Hybrid {index}", self._reason(least))
-        ours, theirs = drawn.hybrids[index], drawn.rivals[self._rival]
-        parts["scores"].html = cards.scores(frontier.study.labels, ours, theirs, self._rival)
-        parts["weights"].html = cards.weights(
-            self.hybrid, frontier.search.signed, frontier.search.rerank
-        )
-        _reveal(self._options, self.more.value)
-        self._recommend()
+    def _likes(self) -> dict[str, Any]:
+        """The titles that match the query, or else the visitor's likes and the most popular."""
+        query, liked = self._options["query"].strip(), self._liked
+        rows = list(dict.fromkeys(([] if query else liked) + self._matches(query)))
+        return {
+            "title": "Matches" if query else "Your likes",
+            "note": f"{len(liked)} chosen" if liked else "click to add",
+            "titles": scene.titles(self._data, rows[: 10 if query else max(10, len(liked) + 3)]),
+            "liked": list(liked),
+            "empty": "No title matches.",
+        }
 
-    def _draw(self, split: str) -> plot.Plot:
-        wait = f"every hybrid on the {split} split, once"
-        self.parts["caption"].html = cards.heading("Measuring…", wait)
-        return plot.draw(self.frontier, split)
+    def _favourites(self) -> dict[str, Any]:
+        """The user's best ratings, among those that are high enough to count as relevant."""
+        data = self._data
+        own = np.arange(*np.searchsorted(data.pairs[0], np.array([0, 1], np.int32) + self._row))
+        high = own[data.stars[own] >= self._threshold]
+        rows = data.pairs[1][high]
+        rows = rows[np.lexsort((-data.popularity.to_numpy()[rows], -data.values[high]))]
+        return {
+            "title": "Favourites",
+            "note": f"liked {len(high):,} of {len(own):,} rated",
+            "titles": scene.titles(data, rows[:10]),
+            "empty": "This user rated nothing highly.",
+        }
 
-    def _reason(self, least: float) -> str:
-        """Why this hybrid is selected. It names the options in force, which may be folded away."""
-        if self._clicked is not None:
-            reason = "clicked; move a slider to steer again"
-        else:
-            reason = f"best of {len(self.frontier):,}"
-            reason += " by Chebyshev" if self.rule.value == "chebyshev" else " for these priorities"
-            reason += f", accuracy ≥ {least:.3f}" if least else ""
-        return reason + " (test figures)" * (self.split.value == "test")
+    @cached_property
+    def _threshold(self) -> float:
+        return relevance_threshold(self._data.feedback, self._data.stars)
 
-    def _recommend(self) -> None:
-        ids = self.frontier.study.data.items.index
-        visiting = self.who.value == "visitor"
-        person = {"liked": ids[self._liked].tolist()} if visiting else {"user": self.user}
-        last_person, last_index, before = self._listed
-        if (person, self.hybrid.index) == (last_person, last_index):
-            return  # the marks stay until the list is another
-        items, html = [], cards.invitation()
-        if self._liked or not visiting:
-            table = self.hybrid.recommend(**person)
-            items = table["item"].tolist()
-            html = cards.top_ten(table, before if person == last_person else items)
-        self.parts["top"].html, self._listed = html, (person, self.hybrid.index, items)
+    def _ipython_display_(self, **_: Any) -> None:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        display({WIDGET: view, "text/plain": repr(self)}, raw=True)
+        self._displayed = True
+        self._store()
+
+    def _store(self, update: bool = False) -> None:
+        stored = {"text/html": STORED.format(id=self.model_id, picture=self._picture)}
+        display(stored, raw=True, display_id=self.model_id, update=update)
 
     def __repr__(self) -> str:
         return "The slider panel (run the notebook to use it)"
-
-
-def _box(kind: str, *children: widgets.Widget) -> widgets.Box:
-    return widgets.Box(children).add_class(f"hl-{kind}")
-
-
-def _reveal(widget: widgets.DOMWidget, shown: bool) -> None:
-    widget.layout.display = None if shown else "none"

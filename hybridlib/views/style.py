@@ -1,6 +1,7 @@
 """The look that all figures share, and the escaping that keeps users' text literal."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,34 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 from plotly.colors import sample_colorscale
 
+from hybridlib.views.labels import place, shortened, to_pixels
+
 INK, MUTED, GRID = "#1f2933", "#616e7c", "#e9ecf0"
 # Okabe and Ito's colours, which stay distinct under colour blindness. Their yellow is too pale.
 BLUE, RED = "#0072b2", "#d55e00"
 PALETTE = (BLUE, RED, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK)
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 # Viridis without its two ends, which vanish on a dark page and on a light one.
 SCALE = sample_colorscale("Viridis", np.linspace(0.1, 0.96, 8).tolist())
+LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 
-WIDTH, HEIGHT = 800, 500  # fits beside JupyterLab's sidebar on a laptop
-MARGIN = {"l": 80, "r": 30, "t": 80, "b": 65}
-LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
+AXIS = {"gridcolor": GRID, "linecolor": MUTED, "showline": True, "zeroline": False}
+AXIS |= {"ticks": "outside", "automargin": True, "hoverformat": ".5~g", "title": {"standoff": 10}}
+TEMPLATE = go.layout.Template(  # plotly's own adds 7 kB to each figure
+    layout={
+        "colorway": PALETTE,
+        "colorscale": {"sequential": SCALE},
+        "coloraxis": {"colorbar": {"title": {"side": "right"}, "thickness": 14, "outlinewidth": 0}},
+        "font": {"family": "Helvetica, Arial, sans-serif", "size": 15, "color": INK},
+        "hoverlabel": {"namelength": -1},
+        "legend": {"itemsizing": "constant"},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "title": {"x": 0.02, "y": 0.955},
+        "xaxis": AXIS,
+        "yaxis": AXIS,
+    }
+)
 
 
 def literal(text: object) -> str:
@@ -27,47 +46,31 @@ def literal(text: object) -> str:
 
 
 def compact(values: ArrayLike) -> np.ndarray:
-    """Single precision, which plotly stores in about five characters a number."""
-    return np.asarray(values, np.float32)
+    """Single precision, which plotly stores in about five characters, where that is enough."""
+    numbers = np.asarray(values, float)
+    return numbers if (np.abs(numbers) > 1e3).any() else numbers.astype(np.float32)
 
 
-def padded(values: ArrayLike, share: float = 0.07, top: float | None = None) -> tuple[float, float]:
-    """An axis range with room around the values, even if they are all the same."""
-    low, high = float(np.min(values)), float(np.max(values))
-    span = (high - low) or 0.1
-    return low - share * span, high + (top or share) * span
-
-
-def axis(title: str) -> dict[str, Any]:
-    return {
-        "title": {"text": literal(title), "standoff": 10},
-        "gridcolor": GRID,
-        "linecolor": MUTED,
-        "showline": True,
-        "zeroline": False,
-        "ticks": "outside",
-        "automargin": True,
-        "hoverformat": ".5~g",
-    }
-
-
-def colour_bar(title: str) -> dict[str, Any]:
-    return {"title": {"text": literal(title), "side": "right"}, "thickness": 14, "outlinewidth": 0}
-
-
-def canvas(title: str, x: str = "", y: str = "", **layout: Any) -> go.Figure:
-    """An empty figure in the course's style."""
+def styled(figure: go.Figure, title: str, x: object = "", y: object = "", **more: Any) -> go.Figure:
+    """The figure with its titles, at a width that fits beside JupyterLab's sidebar on a laptop."""
     size = min(19, max(13, 1450 // max(len(title), 1)))  # a long title shrinks to fit
-    base = {
-        "template": {"layout": {"colorway": PALETTE}},  # plotly's own adds 7 kB to each figure
-        "title": {"text": literal(title), "font": {"size": size}, "x": 0.02, "y": 0.955},
-        "font": {"family": "Helvetica, Arial, sans-serif", "size": 15, "color": INK},
-        "width": WIDTH,
-        "height": HEIGHT,
-        "margin": MARGIN,
-        "paper_bgcolor": "white",
-        "plot_bgcolor": "white",
-        "hoverlabel": {"namelength": -1},
-    }
-    axes = {"xaxis": axis(x), "yaxis": axis(y)} if x or y else {}
-    return go.Figure(layout=base | axes).update_layout(**layout)
+    figure.layout.template = TEMPLATE
+    figure.update_layout(width=800, height=500, margin={"l": 80, "r": 30, "t": 60, "b": 65})
+    figure.update_layout(title={"text": literal(title), "font_size": size})
+    return figure.update_layout(xaxis_title=literal(x), yaxis_title=literal(y), **more)
+
+
+def annotate(figure: go.Figure, names: Sequence, points: np.ndarray, cloud: np.ndarray) -> None:
+    """Label points in a figure whose size, margins and axis ranges are set."""
+    layout, font = figure.layout, 13
+    margin, ranges = layout.margin, (layout.xaxis.range, layout.yaxis.range)
+    size = layout.width - margin.l - margin.r, layout.height - margin.t - margin.b
+    pixels = to_pixels(points, ranges, size)
+    centres, _ = place(names, pixels, to_pixels(cloud, ranges, size), size, font)
+    line = {"arrowcolor": MUTED, "arrowwidth": 1, "arrowhead": 0, "standoff": 5, "borderpad": 0}
+    look = line | {"font": {"size": font, "color": INK}, "bgcolor": "rgba(255,255,255,0.7)"}
+    offsets = (centres - pixels).round().tolist()
+    layout.annotations += tuple(
+        look | {"text": literal(shortened(name)), "x": x, "y": y, "ax": dx, "ay": dy}
+        for name, (x, y), (dx, dy) in zip(names, points.tolist(), offsets, strict=True)
+    )
