@@ -1,4 +1,4 @@
-"""Writes the invented book club. Run `python data/example/generate.py` to write it again."""
+"""Writes the invented book club and class survey: `python data/example/generate.py`."""
 
 from pathlib import Path
 
@@ -19,6 +19,18 @@ NOUNS = {
 ADJECTIVES = "Amber Borrowed Crooked Distant Eleventh Folded Paper Restless Salted Unlit"
 PLACES = "Arnwick Belmoor Calder Drémont Essory Fenholt Görlund Harrowby"
 PUBLISHERS = ["Tallowmere", "Quillon House", "Brackwater", "Ninefold Press", "Little Tern"]
+STUDENTS = 25
+FILMS = [  # in five groups that tend to be liked together
+    "Toy Story (1995); The Lion King (1994); Shrek (2001); Finding Nemo (2003); Frozen (2013); "
+    "Spirited Away (2001)",
+    "Star Wars (1977); The Matrix (1999); Inception (2010); Interstellar (2014); Avatar (2009); "
+    "Jurassic Park (1993)",
+    "Titanic (1997); La La Land (2016); Amélie (2001); Notting Hill (1999); Mamma Mia! (2008); "
+    "Pride & Prejudice (2005)",
+    "The Godfather (1972); Pulp Fiction (1994); Fight Club (1999); Parasite (2019); Joker (2019); "
+    "The Dark Knight (2008)",
+    "The Shining (1980); Get Out (2017); Alien (1979); Jaws (1975); Scream (1996); Psycho (1960)",
+]
 
 
 def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
@@ -81,6 +93,25 @@ def book_club(seed: int = 0) -> dict[str, pd.DataFrame]:
     }
 
 
+def class_survey(seed: int = 0) -> pd.DataFrame:
+    """Answers from 1 to 5 to one grid question, as Google Forms exports them."""
+    rng = np.random.default_rng(seed)
+    films = {film: group for group, line in enumerate(FILMS) for film in line.split("; ")}
+    # Each student likes two of the groups, and has more often seen what is famous or to taste.
+    taste = rng.permuted(np.tile([1.3, 1.0, -0.3, -0.8, -1.2], (STUDENTS, 1)), axis=1)
+    liking = taste[:, list(films.values())]
+    odds = 0.5 * liking + rng.normal(0, 0.7, len(films)) + rng.logistic(size=liking.shape)
+    stars = 3.1 + liking + rng.normal(0, 0.3, len(films)) + rng.normal(0, 0.55, liking.shape)
+    answers = np.where(odds > np.quantile(odds, 1 / 3), stars.round().clip(1, 5), np.nan)
+    questions = [f"Rate the films that you have seen [{film}]" for film in films]
+    survey = pd.DataFrame(answers, columns=questions).astype("Int64").sort_index(axis=1)
+    seconds = np.sort(rng.integers(900, size=STUDENTS))
+    sent = pd.Timestamp("2025-10-14 10:05") + pd.to_timedelta(seconds, unit="s")
+    survey.insert(0, "Name", [f"Student {number:02}" for number in range(1, STUDENTS + 1)])
+    survey.insert(0, "Timestamp", sent.strftime("%m/%d/%Y %H:%M:%S"))
+    return survey
+
+
 if __name__ == "__main__":
     for name, table in book_club().items():
         path = Path(__file__).with_name(f"{name}.csv")
@@ -93,3 +124,4 @@ if __name__ == "__main__":
             encoding="utf-8-sig",
             lineterminator="\n",
         )
+    class_survey().to_csv(Path(__file__).with_name("survey.csv"), index=False, lineterminator="\n")

@@ -1,16 +1,12 @@
-"""Reads the cells of a column as text, ids or attribute labels."""
+"""Reads the cells of a column as text or as ids."""
 
-import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"]
-NO_LABEL = {"", "(no genres listed)", "unknown", "n/a", "#n/a", "nan", "null", "-"}
-AGE_BANDS = (1, 18, 25, 35, 45, 50, 56)  # MovieLens 1M's, each named after its lowest age
 
 
 def cell_text(cell: object) -> str:
@@ -22,18 +18,19 @@ def cell_text(cell: object) -> str:
     if pd.isna(cell):
         return ""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
-        return str(int(cell))
+        return str(int(cell)) if abs(cell) < 2**53 else f"{cell:E}"  # digits have been lost
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """A code for each row and the text of each code, so that a value is parsed only once."""
-    if column.dtype == object:
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         column = column.map(cell_text)
     elif column.dtype == np.float32:  # keep 3.7 from becoming 3.700000047
         column = column.astype(str).astype(float)
     codes, cells = pd.factorize(column, use_na_sentinel=False)
-    return codes, pd.Series([cell_text(cell) for cell in cells.tolist()], dtype=str)
+    convert: Callable = str if column.dtype in (np.int64, np.int32) else cell_text
+    return codes, pd.Series(list(map(convert, cells.tolist())), dtype=str)
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -41,20 +38,22 @@ def as_text(column: pd.Series) -> pd.Series:
     return texts.take(codes).set_axis(column.index)
 
 
-def id_text(texts: pd.Series) -> pd.Series:
+def id_text(column: pd.Series) -> pd.Series:
     """Ids as they are compared: as given, except in a column that pandas saved as 1.0, 2.0."""
-    saved_as_floats = texts.str.fullmatch(r"(-?[0-9]+\.0)?").all()
-    return texts.str.removesuffix(".0") if saved_as_floats else texts
+    texts = as_text(column)
+    return texts.str.removesuffix(".0") if texts.str.fullmatch(r"(-?[0-9]+\.0)?").all() else texts
 
 
-def number_ids(column: pd.Series, kind: str) -> tuple[np.ndarray, pd.Index]:
-    """Each row's place among the sorted ids, and those ids: integers if they all are."""
-    codes, texts = distinct(column)
-    ids = id_text(texts)
-    if ids.str.fullmatch(r"0|-?[1-9][0-9]{0,17}").all():
-        ids = ids.astype("int64")
-    places, ordered = pd.factorize(ids, sort=True)
-    return places[codes], pd.Index(ordered, name=kind)
+def overlap(column: pd.Series, ids: pd.Index) -> int:
+    """How many of these ids a column holds."""
+    return len(set(id_text(column).tolist()).intersection(ids.tolist()))
+
+
+def filled(column: pd.Series) -> pd.Series:
+    """The cells with something in them, of about a thousand from all over a column."""
+    some = np.random.default_rng(0).choice(len(column), min(len(column), 1000), replace=False)
+    texts = as_text(column.iloc[some])
+    return texts[~texts.str.lower().isin(MISSING)]
 
 
 def loosely(text: str) -> str:
@@ -62,43 +61,10 @@ def loosely(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
-def one_spelling(labels: pd.Series) -> pd.Series:
-    """Joined labels, with `Drama` and `drama` both in whichever spelling is more common."""
-    rows = [row.split("|") for row in labels.tolist()]
-    counts = Counter(label for row in rows for label in row)
-    usual = {loosely(label): label for label in sorted(counts, key=lambda s: (counts[s], s))}
-    joined = [join_labels(usual[loosely(label)] for label in row) for row in rows]
-    return pd.Series(joined, labels.index, str)
+def listed(names: Iterable[str]) -> str:
+    quoted = [repr(name[:40]) for name in names]
+    return ", ".join(quoted[:12]) + (f" and {len(quoted) - 12:,} more" if len(quoted) > 12 else "")
 
 
-def join_labels(labels: Iterable[str]) -> str:
-    """Labels joined by `|`, each once, without those that stand for no label."""
-    stripped = (label.strip() for label in labels)
-    return "|".join(dict.fromkeys(s for s in stripped if s.casefold() not in NO_LABEL))
-
-
-def split_labels(cell: str) -> list[str]:
-    """The labels in a cell such as `Drama|War`, `Drama, War` or `['Drama', 'War']`."""
-    if cell.startswith("[") and cell.endswith("]"):
-        return [label.strip(" '\"") for label in cell[1:-1].split(",")]
-    return re.split(r"\|" if "|" in cell else "[,;]", cell)
-
-
-def attribute_labels(table: pd.DataFrame) -> pd.Series:
-    """Each row of a table of text as labels such as `gender=F|age=25`."""
-
-    def labels(row: list[str]) -> Iterable[str]:
-        for name, cell in zip(table.columns, row, strict=True):
-            for value in join_labels(cell.split("|")).split("|"):
-                if value := _age_band(value) if name == "age" else value:
-                    yield value if name == "attributes" else f"{name}={value}"
-
-    return pd.Series(["|".join(labels(row)) for row in table.to_numpy().tolist()], table.index, str)
-
-
-def _age_band(text: str) -> str:
-    try:
-        age = float(text.replace(",", "."))
-    except ValueError:
-        return "" if text.startswith("#") else text  # a spreadsheet's error, or a band like 18-24
-    return str(max(band for band in AGE_BANDS if band <= age)) if 1 <= age <= 120 else ""
+def rows_of(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"

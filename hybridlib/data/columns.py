@@ -1,12 +1,13 @@
 """Finds a table's header, and tells from their names what its columns hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from hybridlib.data.cells import as_text
+from hybridlib.data.cells import MISSING, cell_text, listed
 from hybridlib.data.files import Table
 from hybridlib.errors import InputError
 
@@ -15,34 +16,46 @@ THING = "item|movie|film|book|product|artist|song|track|album|game|article|anime
 ID = "(id|idx|no|nr|number|code|key)"
 
 # Patterns for names as `plain` spells them. An earlier pattern wins over a later one.
-USER = (f"({PERSON}){ID}|id({PERSON})|uid", f"({PERSON})s?", f"({PERSON})name")
+USER = (
+    f"({PERSON}){ID}|id({PERSON})|uid", f"({PERSON})s?", f"({PERSON})name",
+    f"(student|pupil|respondent|participant|account|steam|profile)({ID}|name)?",
+)  # fmt: skip
 ITEM = (
-    f"({THING}){ID}|id({THING})|iid",
-    r"isbn\d*|asin|sku|stockcode",
-    f"({THING})s?",
+    f"({THING}){ID}|id({THING})|iid", r"isbn\d*|asin|sku|stockcode", f"({THING})s?",
     f"({THING})(name|title)|title",
+    f"parentasin|(video|app|joke|show|course|place|venue|news|beer|podcast|content)({ID}|name)?",
+)  # fmt: skip
+RATING = (
+    rf"({PERSON}|{THING}|my|your|star)?(ratings?|stars?)(\d+to\d+|\d*|outof\d+)|rate|grade|overall"
 )
-RATING = rf"({PERSON}|{THING}|my|star)?(ratings?|stars?)(\d+to\d+|\d*|outof\d+)|rate|grade|overall"
 COUNT = "(num|n|total)?(play|listen|view|click|purchase|visit)(s|counts?)|counts?|quantity|qty"
-VALUE = (f"{RATING}|{COUNT}", "score|value|weight|liked?|preference")
-TIME = (
-    "timestamp|datetime|ts|unix.*time",
-    "(rating|review)?date(rated)?|ratedat|ratedon",
-    "time|(created|updated)(at)?|when|.*(date|timestamp)|date.*",
+DURATION = "(play|watch)?(hours|minutes)(played|watched)?|(play|watch|listen|dwell)time(forever)?"
+VALUE = (
+    f"{RATING}|{COUNT}",
+    "score|value|weight|liked?|preference",
+    f"{DURATION}|interactionweight|(review|my)score",
 )
-TITLE = (f"({THING})?title", f"({THING})?name")
-GENRES = (f"({THING})?(genres?|category|categories)", "tags?|labels?|attributes")
+TIME = (
+    "timestamp|datetime|ts|unix.*time", "(rating|review)?date(rated)?|ratedat|ratedon",
+    "time|(created|updated)(at)?|when|.*(date|timestamp)|date.*",
+    "(event|review|rating|order|start|completion)time|.*ed(at|on)|datum|zeitstempel",
+)  # fmt: skip
+TITLE = (f"({THING})?title", f"({THING})?name", "description")
+GENRES = (f"({THING})?(genres?|category|categories)", "tags?|labels?|attributes", "class")
 PERSONAL = "age|gender|sex|occupation|country"
 KNOWN = "|".join((*USER, *ITEM, *VALUE, *TIME[:2], *TITLE, *GENRES, PERSONAL, "id"))
+TYPED = r":(token|float)(_seq)?$"  # as in RecBole's `user_id:token`
+NUMBER = r"[-+]?[.,]?\d[-+\d.,:/ TZ]*"  # or a date
 
 
 def plain(name: str) -> str:
     """A name without case, punctuation or a remark in brackets: `User-ID (new)` is `userid`."""
-    return re.sub(r"\(.*\)|[\W_]", "", name.casefold())
+    return re.sub(rf"{TYPED}|\(.*\)|[\W_]", "", name[:200].casefold())
 
 
-def matching(table: Table, pattern: str) -> list[str]:
-    return [name for name in table.cells.columns if re.fullmatch(pattern, plain(name))]
+def matching(table: Table, *patterns: str) -> list[str]:
+    names = {name: plain(name) for name in table.cells.columns}
+    return [name for pattern in patterns for name in names if re.fullmatch(pattern, names[name])]
 
 
 def pick(
@@ -50,22 +63,20 @@ def pick(
     argument: str,
     stated: str | None,
     patterns: Iterable[str] = (),
-    taken: Iterable[str | None] = (),
+    taken: Collection = (),
 ) -> str | None:
     """The column that the user stated, or else the only one that fits the best pattern."""
     names = list(table.cells.columns)
     if stated is not None:
         found = [n for n in names if n == stated] or [n for n in names if plain(n) == plain(stated)]
-        if stated.lower() == "none" and not found:
-            return None
-        if len(found) != 1:
-            raise InputError(
-                f"{table.name} has no column {stated!r}: set {argument}= to one of {listed(names)}."
-            )
-        return found[0]
+        found = found or [name for at, name in enumerate(names, 1) if str(at) == stated]
+        if len(found) == 1 or stated.lower() == "none":
+            return next(iter(found), None)
+        raise InputError(
+            f"{table.name} has no column {stated!r}: set {argument}= to one of {listed(names)}."
+        )
     for pattern in patterns:
-        found = [name for name in matching(table, pattern) if name not in taken]
-        if len(found) > 1:
+        if len(found := [name for name in matching(table, pattern) if name not in taken]) > 1:
             raise InputError(
                 f"In {table.name}, {listed(found)} could each be the {argument} column: "
                 f'choose one, as in {argument}="{found[0]}".'
@@ -75,70 +86,70 @@ def pick(
     return None
 
 
-def listed(names: Iterable[str]) -> str:
-    quoted = [repr(name[:40]) for name in names]
-    return ", ".join(quoted[:12]) + (" and more" if len(quoted) > 12 else "")
-
-
-def with_header(table: Table, stated: Iterable[str | None], header: str | None = None) -> Table:
+def with_header(
+    table: Table, stated: Iterable[str], header: str | None = None, ids: Collection[str] = ()
+) -> Table:
     """The rows below the header, under its names, or under 1, 2, 3 where there is no header."""
-    cells, notes = table.cells, table.notes
-    top = cells.head(100).apply(as_text)
+    top = pd.DataFrame(table.cells.head(100).to_numpy(object), table.cells.index[:100]).map(
+        cell_text
+    )
     top = top[(top != "").any(axis=1)]
     if top.empty:
         raise InputError(f"{table.name} is empty: give it rows, starting near the top.")
     if table.named:
-        return replace(table, cells=cells.set_axis(_unique(cells.columns), axis=1))
-
+        return replace(table, cells=table.cells.set_axis(_unique(table.cells.columns), axis=1))
     widths = (top != "").sum(axis=1)
     first = widths.index[widths >= min(2, widths.max())][0]  # a title fills just one cell
     if header is None:
-        row = _header_row(top, first, {plain(s) for s in stated if s and not s.isdigit()})
-    elif header.lower() == "none":
-        row = None
-    elif header.isdecimal() and int(header) in top.index:
-        row = int(header)
+        row = _header_row(top.loc[first:], {plain(s) for s in stated if not s.isdigit()}, ids)
+    elif header.lower() == "none" or (header.isdecimal() and int(header) in top.index):
+        row = int(header) if header.isdecimal() else None
     else:
         raise InputError(f'Set header= to the number of a filled row of {table.name}, or "none".')
 
-    if row is None:
-        names = [""] * cells.shape[1]
-        filled = (top.loc[first:] != "").mean() >= 0.5
-    else:
-        names, first = top.loc[row].tolist(), row
-        filled = top.loc[row] != ""
-    if top.index[0] < first:
-        notes += (f"Skipped what is above row {first} of {table.name}",)
-    cells = cells.loc[first if row is None else row + 1 :]
-    width = max(filled.index[filled], default=0) + 1
-    for extra in cells.columns[width:] if table.sep else ():
-        if len(rows := cells.index[cells[extra].str.strip() != ""]):
-            raise InputError(
-                f"Row {rows[0]} of {table.name} has more than {width} cells when split at "
-                f"{table.sep!r}: put quotes around cells that hold that mark, or pass sep=."
-            )
-    cells = cells.iloc[:, :width].set_axis(_unique(names[:width]), axis=1)
-    return replace(table, cells=cells, named=row is not None, notes=notes)
+    if top.index[0] < (row or first):
+        table.notes.append(f"Skipped what is above row {row or first} of {table.name}")
+    used = top.loc[row] != "" if row else (top.loc[first:] != "").mean() >= 0.2
+    width, cells = (
+        max(used.index[used], default=0) + 1,
+        table.cells.loc[row + 1 if row else first :],
+    )
+    extra = [cells[name].str.strip() != "" for name in cells.columns[width:] if table.sep]
+    too_long = tuple(cells.index[np.any(extra, axis=0).astype(bool)]) if extra else ()
+    names = _unique(top.loc[row].iloc[:width] if row else [""] * width)
+    cells = cells.iloc[:, :width].set_axis(names, axis=1)
+    return replace(table, cells=cells, named=bool(row), too_long=too_long)
 
 
-def _header_row(top: pd.DataFrame, first: int, stated: set[str]) -> int | None:
-    def known(cell: str) -> bool:
-        return plain(cell) in stated - {"none"} or bool(re.fullmatch(KNOWN, plain(cell)))
-
-    score = top.head(30).map(known).sum(axis=1)
+def _header_row(top: pd.DataFrame, stated: set[str], ids: Collection[str]) -> int | None:
+    """The row of known names, or else the first row if it is unlike those below it."""
+    top = top.loc[:, (top != "").any()].iloc[:, :50]
+    known = top.map(lambda cell: plain(cell) in stated or bool(re.fullmatch(KNOWN, plain(cell))))
+    numeric = top.map(lambda cell: bool(re.fullmatch(NUMBER, cell)))
+    present, first, keys = ~top.map(str.lower).isin(MISSING), top.index[0], top.iloc[:, 0]
+    is_data = numeric.iloc[:, 0] | keys.isin(set(keys).intersection(ids))
+    score = (known.sum(axis=1) * ~(is_data | numeric.any(axis=1))).head(30)
     if score.max() >= 2:
         return int(score.idxmax())
-    if score.get(first):
-        return first
-    # Names that are unknown still give themselves away, as words on top of numbers.
-    digits = top.loc[first:].map(lambda cell: bool(re.search(r"\d", cell)))
-    words = ~digits.loc[first] & (top.loc[first] != "")
-    return first if (words & (digits.iloc[1:].mean() >= 0.8)).any() else None
+    if is_data[first] or (keys[first] and (keys == keys[first]).sum() > 1):
+        return None
+    digits, enough = (
+        top.map(lambda cell: bool(re.search(r"\d", cell))),
+        0.8 * present.iloc[1:].sum(),
+    )
+    of_numbers = numeric.iloc[1:].sum() > enough
+    names = (of_numbers & present.loc[first] & ~numeric.loc[first]).sum()
+    if numeric.loc[first].any():  # a matrix may have numbers for names
+        corner = known.iat[0, 0] or (not keys[first] and top.shape[1] > 5)
+        return first if corner or names > max(1, of_numbers.sum() / 2) else None
+    words = present.loc[first] & ~digits.loc[first] & (digits.iloc[1:].sum() > enough)
+    return first if score[first] or words.any() or names > 1 else None
 
 
 def _unique(names: Iterable[str]) -> list[str]:
     """An unnamed column is called by its number, and so is the second of a name."""
-    unique: list[str] = []
+    unique: dict[str, None] = {}
     for number, name in enumerate(names, 1):
-        unique.append(f"{name} ({number})" if name in unique else name or str(number))
-    return unique
+        name = name or str(number)
+        unique[f"{name} ({number})" if name in unique else name] = None
+    return list(unique)

@@ -34,7 +34,7 @@ class Vocabulary:
             first, last = self.ids[[0, -1]].tolist()
             raise InputError(
                 f"There is no {self.kind} {self._text(id_)!r} in the data: "
-                f"give an id that is, such as {first!r} or {last!r}."
+                f"give one of its ids, such as {first!r} or {last!r}."
             )
         return self._rows[self._text(id_)]
 
@@ -54,8 +54,8 @@ class Dataset:
     """Feedback, titles and attributes. Make one with `hybridlib.load`.
 
     `ratings` has the columns user, item and rating, one row for each pair, sorted by user and then
-    item. `items` (title, genres) and `users` (attributes) are indexed by the sorted ids that occur
-    in `ratings`. Genres and attributes are labels joined by `|`, or "" where there are none.
+    item. `items` (title, genres, others) and `users` (attributes) are indexed by the sorted ids in
+    `ratings`. Genres and attributes are labels joined by `|`, or "" where there are none.
     """
 
     name: str
@@ -169,10 +169,15 @@ class Dataset:
         if self.times is None:
             return "none"
         ends = np.array([self.times.min(), self.times.max()])
-        dated = ends[0] > -1e10 and 1e8 < ends[1] < 1e11  # smaller numbers only give an order
-        return "from {} to {}".format(
-            *(ends.astype("M8[s]").astype("M8[D]") if dated else map("{:.12g}".format, ends))
-        )
+        if ends[1] > 1e8 and abs(ends).max() < 1e11:  # smaller numbers only give an order
+            return "from {} to {}".format(*ends.astype("M8[s]").astype("M8[D]"))
+        return "from {:.12g} to {:.12g}".format(*ends)
+
+    def _example(self, row: int) -> str:
+        user, item, value = (self.ratings[name].iloc[row] for name in ("user", "item", "rating"))
+        title = self.items["title"].loc[item]
+        title = f" {title[:60]!r}" * (title != str(item))
+        return f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}"
 
     def __repr__(self) -> str:
         span = f"from {self.values.min():g} to {self.values.max():g}"
@@ -186,6 +191,7 @@ class Dataset:
             f"Relevant: {self._relevance()}",
             f"Attributes: {', '.join(labels) or 'none'}",
             f"Times: {self._period()}",
+            *map(self._example, np.unique(np.linspace(0, len(self.values) - 1, 3, dtype=int))),
             *self.notes,
         ]
         return "\n  ".join(lines)

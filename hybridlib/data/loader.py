@@ -1,35 +1,36 @@
 """`load`: one way in for the sample, the named sets and a user's own tables."""
 
-import os
-import re
 import tempfile
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias, get_args
+from typing import cast, get_args
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hybridlib.data import columns, files, layouts
-from hybridlib.data.assemble import Parts, assemble
-from hybridlib.data.attributes import add_items, add_users, id_column
-from hybridlib.data.columns import listed, matching, with_header
+from hybridlib.data import sources
+from hybridlib.data.attributes import ABOUT, describe, within
+from hybridlib.data.cells import as_text, listed
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import Feedback
-from hybridlib.data.named import DAMAGED, NAMED_SETS, folder_of
-from hybridlib.data.own import Roles, find_roles, read_feedback
+from hybridlib.data.files import Stated
+from hybridlib.data.named import NAMED_SETS, folder_of
+from hybridlib.data.roles import find_roles
+from hybridlib.data.rows import merge, read_rows
+from hybridlib.data.sources import Source
+from hybridlib.data.survey import unfold
 from hybridlib.errors import InputError
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-
-# What the files of a folder, or the sheets of a workbook, are called.
-NAMES = {
-    "ratings": r"(.*[-_ ])?(rating|review|interaction|event|play|listen|purchase|feedback|log)s?",
-    "items": rf"(.*[-_ ])?({columns.THING}|title)s",
-    "users": rf"(.*[-_ ])?(({columns.PERSON}|profile)s|people)",
+SAMPLE = Path(__file__).parent / "sample"
+CREDIT = "MovieLens data from GroupLens (Harper and Konstan, 2015), for non-commercial use"
+CHOICES = {
+    "feedback": get_args(Feedback),
+    "rows": ("ratings", "users", "items"),
+    "dates": ("dmy", "mdy"),
+    "decimal": (".", ","),
 }
 
 
@@ -43,6 +44,8 @@ def load(
     value: str | None = None,
     time: str | None = None,
     feedback: Feedback | None = None,
+    missing: str | float | Sequence[str | float] | None = None,
+    rows: str | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     dates: str | None = None,
@@ -59,162 +62,71 @@ def load(
 
     source: nothing or "sample"; "ml-100k", "ml-1m", "ml-10m", "lastfm-2k" or "lastfm-1k"; or a
         folder, a file or a DataFrame of your own.
-    items, users: tables of titles and genres, and of user attributes.
+    items, users: tables of titles and genres, and of user attributes, or "none".
 
     The rest is needed only where the usual names and layouts do not apply:
 
-    user, item, value, time: the source's columns, by name, or by number from 1 if it has no header.
+    user, item, value, time: the source's columns, by name or by number from 1.
         value="none" reads each row as one event; time="none" lets the last row be the latest.
     feedback: "ratings", "counts" or "binary".
-    sep, decimal, encoding, sheet: the separator, decimal mark, text encoding and workbook sheet.
+    missing: the values that mean "not rated", as "99,-1"; "none" keeps those that look odd.
+    rows: what the source has a row for: "ratings", or in a survey "users" or "items".
+    sep, decimal, encoding: the separator, decimal mark and text encoding.
+    sheet: the sheet of a workbook, or the file of a folder or an archive, that has the ratings.
     dates: "dmy" or "mdy", for dates such as 01/02/2024.
     header: the number of the row with the column names, or "none".
     items_id, title, genres: columns of the items table; several genre columns as "genre,author".
     users_id, attributes: columns of the users table; several attributes as "age,city".
     """
-    if feedback not in (None, *get_args(Feedback)):
-        raise InputError(f'Set feedback= to "ratings", "counts" or "binary", not {feedback!r}.')
-    if decimal not in (None, ".", ","):
-        raise InputError(f'Set decimal= to "." or ",", not {decimal!r}.')
-    roles = Roles(*(None if name is None else str(name) for name in (user, item, value, time)))
-    header = None if header is None else str(header)
-    as_published = roles == Roles() and not (sep or decimal or header or sheet)
-
-    with _located(source) as (name, place):
-        parts, table = _published(name, place) if as_published else None, None
-        if parts is None:
-            if isinstance(source, str | None) and name in ("sample", *NAMED_SETS):
-                raise InputError(f"The layout of {name} is known: leave out columns and formats.")
-            if isinstance(place, Path) and place.is_dir():
-                place, found_items, found_users = _tables_in(name, place)
-                items = found_items if items is None else items
-                users = found_users if users is None else users
-            table = files.read_table(place, NAMES["ratings"], sheet, sep, encoding)
-            table = with_header(table, vars(roles).values(), header)
-            roles = find_roles(table, roles, feedback)
-            parts = read_feedback(table, roles, feedback, decimal, dates)
-
-        if items is not None:
-            side = _side_table(items, "items", encoding, [items_id, roles.item, title, genres])
-            id_ = id_column(side, "item", items_id, roles.item, parts)
-            parts = add_items(parts, side, id_, title, genres)
-        elif table and roles.item and (title or genres or _describes_items(table, roles.item)):
-            parts = add_items(parts, _once_each(table, roles.item), roles.item, title, genres)
-        elif items_id or title or genres:
-            raise InputError("items_id=, title= and genres= name columns of a table: pass items=.")
-
-        if users is not None:
-            side = _side_table(users, "users", encoding, [users_id, roles.user, attributes])
-            id_ = id_column(side, "user", users_id, roles.user, parts)
-            parts = add_users(parts, side, id_, attributes)
-        elif table and roles.user and attributes:
-            parts = add_users(parts, _once_each(table, roles.user), roles.user, attributes)
-        elif users_id or attributes:
-            raise InputError("users_id= and attributes= name columns of a table: pass users=.")
-    data = assemble(name, parts, feedback)
-    del parts, table
-    pa.default_memory_pool().release_unused()  # else Arrow holds on to the text's memory
-    return data
+    given = {argument: each for argument, each in locals().items() if each is not None}
+    sides = {kind: given.pop(f"{kind}s", None) for kind in ABOUT}
+    source = given.pop("source", "sample")
+    stated = {argument: ",".join(map(str, np.ravel(each))) for argument, each in given.items()}
+    for argument, choices in CHOICES.items():
+        if stated.get(argument, choices[0]) not in choices:
+            raise InputError(f"Set {argument}= to one of {listed(choices)}.")
+    with ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory())
+        if isinstance(source, str) and source == "sample":
+            ratings, films = (pd.read_csv(SAMPLE / f"{n}.csv.gz") for n in ("ratings", "movies"))
+            sides["item"] = films if items is None else items
+            return replace(_load(ratings, sides, stated, scratch), name=source, notes=(CREDIT,))
+        if isinstance(source, str) and source in NAMED_SETS:
+            folder = stack.enter_context(folder_of(source))
+            return replace(_load(folder, sides, stated, scratch), name=source)
+        return _load(source, sides, stated, scratch)
 
 
-@contextmanager
-def _located(source: Source | None) -> Iterator[tuple[str, Path | pd.DataFrame]]:
-    """The source's name and its place. A zip of several files is unpacked while it is read."""
-    if source is None or (isinstance(source, str) and source == "sample"):
-        yield "sample", layouts.SAMPLE
-    elif isinstance(source, str) and source in NAMED_SETS:
-        with folder_of(source) as folder:
-            yield source, folder
-    elif isinstance(place := _existing(source, "source"), pd.DataFrame):
-        yield "DataFrame", place
-    elif place.suffix.lower() == ".zip" and place.is_file():
-        with tempfile.TemporaryDirectory() as scratch:
-            yield place.name, _unzipped(place, Path(scratch))
+def _load(source: Source, sides: dict[str, Source | None], stated: Stated, scratch: str) -> Dataset:
+    name, place, others = sources.choose(source, "ratings", scratch, stated.get("sheet"))
+    table = rest = sources.read(name, place, stated)
+    if name == "user_artists.dat":
+        stated = {"feedback": "counts"} | stated
+    if matrix := unfold(table, stated):
+        table, rest = matrix
+        roles = {column.replace("rating", "value"): column for column in table.cells}
     else:
-        yield place.resolve().name if place.is_dir() else place.name, place
+        roles = find_roles(table, stated)
+    if sides["item"] is None and stated.get("title") in table.cells:  # for items with no id
+        ids, titles = (as_text(table.cells[column]) for column in (roles["item"], stated["title"]))
+        table.cells[roles["item"]] = ids.mask(ids == "", titles)
+    rows, feedback = read_rows(table, roles, stated)
+    own = {kind: within(rest, kind, roles, stated) for kind in ABOUT if sides[kind] is None}
+    unused, notes = [column for column in rest.cells if column not in roles.values()], table.notes
+    del table, rest, matrix
+    pa.default_memory_pool().release_unused()  # else Arrow holds on to the text's memory
+    pairs, feedback = merge(rows, feedback, stated, notes)
 
-
-def _existing(source: Source, argument: str) -> Path | pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return source
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Pass a path or a DataFrame as {argument}, not {type(source).__name__}.")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's fails on "~name")
-    if not source or not os.path.exists(path):  # noqa: PTH110 (and on a name that is too long)
-        named = f", or use one of sample, {', '.join(NAMED_SETS)}" * (argument == "source")
-        raise InputError(f"There is no file or folder '{source}': check the path{named}.")
-    return path
-
-
-def _unzipped(archive: Path, folder: Path) -> Path:
-    try:
-        with zipfile.ZipFile(archive) as zipped:
-            members = files.zip_members(zipped)
-            if len(members) < 2:
-                return archive
-            files.check_size(archive.name, sum(member.file_size for member in members))
-            paths = [Path(zipped.extract(member, folder)).parent for member in members]
-    except (*DAMAGED, NotImplementedError) as error:
-        raise files.unreadable(archive.name, error) from None
-    return Path(os.path.commonpath(paths))
-
-
-def _published(name: str, place: Path | pd.DataFrame) -> Parts | None:
-    """The data, if it is the sample or in a publisher's layout."""
-    if isinstance(place, pd.DataFrame):
-        return None
-    if place == layouts.SAMPLE:
-        return layouts.sample()
-    try:
-        if place.is_dir():
-            read = layouts.reader_for(place)
-            return read(place) if read else None
-        is_log = place.is_file() and layouts.is_listening_log(place)
-        return layouts.listening_log(place) if is_log else None
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        raise files.unreadable(name, error) from None
-
-
-def _tables_in(name: str, folder: Path) -> tuple[Path, Path | None, Path | None]:
-    """A folder's ratings, items and users, known by their file names."""
-    paths = [path for path in sorted(folder.iterdir()) if not files.is_clutter(path.name)]
-    paths = [path for path in paths if path.suffix.lower() in files.TABLES and path.is_file()]
-    found = {
-        kind: [path for path in paths if re.fullmatch(pattern, path.name.lower().split(".")[0])]
-        for kind, pattern in NAMES.items()
-    }
-    if len(paths) == 1:
-        return paths[0], None, None
-    rest = [path for path in paths if path not in found["items"] + found["users"]]
-    ratings = found["ratings"] or rest
-    if len(ratings) != 1 or len(found["items"]) > 1 or len(found["users"]) > 1:
-        raise InputError(
-            f"The folder {name} holds {listed(path.name for path in paths) or 'no tables'}: "
-            "pass the path of the ratings file, and any others as items= and users=."
-        )
-    return ratings[0], next(iter(found["items"]), None), next(iter(found["users"]), None)
-
-
-def _side_table(
-    source: Source, kind: str, encoding: str | None, stated: list[str | None]
-) -> files.Table:
-    place = _existing(source, kind)
-    if isinstance(place, pd.DataFrame) and place.index.names == [None]:
-        # An index with no name holds the ids if it is not 0, 1, 2 and no column could hold them.
-        labels = "|".join((*columns.TITLE, *columns.GENRES, columns.PERSONAL))
-        names = [columns.plain(str(name)) for name in place if name not in stated[:2]]
-        no_ids = sum(bool(re.fullmatch(labels, name)) for name in names) == place.shape[1]
-        if no_ids and not place.index.equals(pd.RangeIndex(len(place))):
-            place = place.rename_axis("id")
-    return with_header(files.read_table(place, NAMES[kind], encoding=encoding), stated)
-
-
-def _describes_items(table: files.Table, item: str) -> bool:
-    """Whether the ratings table carries titles or genres itself."""
-    return bool(set(matching(table, f"{columns.TITLE[0]}|{columns.GENRES[0]}")) - {item})
-
-
-def _once_each(table: files.Table, id_: str) -> files.Table:
-    return replace(table, cells=table.cells.drop_duplicates(id_), named=True, notes=())
+    found = []
+    for kind in ABOUT:
+        ids = pd.Index(pairs[kind].unique(), name=kind).sort_values()
+        side = sources.side_table(sides[kind], others, ids, roles[kind], stated, scratch)
+        if side is None and (side := own.get(kind)):
+            unused = [column for column in unused if column not in side.cells]
+        found.append(describe(side, ids, roles[kind], stated))
+        notes += side.notes if side else []
+    notes += [f"Columns not used: {listed(unused)}"] * bool(unused)
+    notes += [f"Files or sheets not used: {listed(others)}"] * bool(others)
+    times = pairs.pop("time").to_numpy() if "time" in pairs else None
+    name = "DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name or Path.cwd().name
+    return Dataset(name, pairs, cast(Feedback, feedback), found[0], found[1], tuple(notes), times)

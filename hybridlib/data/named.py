@@ -13,8 +13,6 @@ from pathlib import Path
 
 from hybridlib.errors import InputError
 
-DAMAGED = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
-
 
 @dataclass(frozen=True)
 class Published:
@@ -101,7 +99,7 @@ def folder_of(name: str) -> Iterator[Path]:
         folder = Path(scratch) / name
         try:
             _unpack(archive, published.files, folder)
-        except (*DAMAGED, KeyError) as error:
+        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
             raise InputError(
                 f"Could not unpack {archive} ({error}): check that the disk has room, "
                 f"or replace the file with a fresh copy of {published.url}."
@@ -140,16 +138,15 @@ def _unpack(archive: Path, files: tuple[str, ...], folder: Path) -> None:
     folder.mkdir()
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
-            members = {Path(member).name: member for member in zipped.namelist()}
-            for name in files:
-                with zipped.open(members.get(name, name)) as old, (folder / name).open("wb") as new:
-                    shutil.copyfileobj(old, new)
-        return
-    with tarfile.open(archive) as tar:
-        for entry in tar:
-            name = Path(entry.name).name
-            if name in files and (content := tar.extractfile(entry)):
-                with (folder / name).open("wb") as new:
-                    shutil.copyfileobj(content, new)
+            for member in zipped.infolist():
+                member.filename = Path(member.filename).name
+                if member.filename in files:
+                    zipped.extract(member, folder)
+    else:
+        with tarfile.open(archive) as tar:
+            for entry in tar:
+                if (name := Path(entry.name).name) in files and (content := tar.extractfile(entry)):
+                    with (folder / name).open("wb") as new:
+                        shutil.copyfileobj(content, new)
     if missing := [name for name in files if not (folder / name).is_file()]:
         raise FileNotFoundError(f"it holds no {missing[0]}")

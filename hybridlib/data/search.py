@@ -79,6 +79,6 @@ def _hold(texts: pa.Array, patterns: list[str]) -> np.ndarray:
 
 def _near(word: str, choices: list[str]) -> list[str]:
     """The choices within one typo of a word of four letters or more, or two from eight letters."""
-    typos = min(2, len(word) // 4)
+    typos = 0 if word.isdigit() else min(2, len(word) // 4)
     found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=typos, limit=20)
     return [choice for choice, _, _ in found]

@@ -1,72 +1,118 @@
-"""Reads a column of numbers or times, and tells ratings from counts."""
+"""Reads a column of numbers, finds those off the scale, and tells ratings from counts."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from hybridlib.data.cells import MISSING, as_text, distinct
-from hybridlib.data.columns import COUNT, RATING, plain
-from hybridlib.data.feedback import Feedback
-from hybridlib.data.files import Table
+from hybridlib.data.cells import MISSING, distinct, filled
+from hybridlib.data.columns import COUNT, DURATION, RATING, plain
+from hybridlib.data.files import Stated, Table
 from hybridlib.errors import InputError
 
+OPINIONS = {
+    "1": "true|yes|y|(thumbs?.?)?up|liked?|loved?|positive|recommended|👍",
+    "0": "false|no|n|(thumbs?.?)?down|disliked?|hated?|negative|not recommended|👎",
+    "0.5": "neutral|meh|mixed",
+}
+FEW_ROWS = 20  # too few to show a scale
 
-def numbers(table: Table, column: pd.Series, decimal: str | None) -> pd.Series:
-    """The column as floats, NaN where a cell is empty."""
+
+def spelled_out(texts: pd.Series) -> pd.Series:
+    """Answers such as `yes`, `★★★`, `4 stars` and `5 - loved it` as the numbers they stand for."""
+    texts = texts.str.lower().str.replace(r"^(\d+) ?(stars?|[-–=:(] ?[a-z].*)$", r"\1", regex=True)
+    for number, words in OPINIONS.items():
+        texts = texts.mask(texts.str.fullmatch(words), number)
+    return texts.mask(texts.str.fullmatch("[★⭐]+☆*"), texts.str.count("[★⭐]").astype(str))
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    texts = spelled_out(filled(column).drop_duplicates())
+    return bool(len(texts) and texts.str.fullmatch(r"[-+−]?\d*[.,]?\d[\d.,]*").mean() >= 0.5)
+
+
+def numbers(table: Table, column: pd.Series, stated: Stated) -> tuple[np.ndarray, np.ndarray]:
+    """The column as floats, with NaN for no value, and which of its cells hold other text."""
     codes, given = distinct(column)
-    texts = given.str.normalize("NFKC").str.lower().str.replace("−", "-")
-    texts = texts.replace({"true": "1", "false": "0"})
-    empty = texts.isin(MISSING)
-    readings = {mark: _read(texts, mark) for mark in decimal or ".,"}
-    faults = {mark: ~empty & ~np.isfinite(values) for mark, values in readings.items()}
-    best = min(readings, key=lambda mark: faults[mark].sum())
-    if faults[best].any():
-        at = faults[best].to_numpy()[codes].argmax()
-        raise InputError(
-            f"Row {column.index[at]} of {table.name} has {given[codes[at]][:40]!r} in the column "
-            f"{column.name!r}: write a number like {f'4{best}5'} there, or leave the cell empty."
-        )
+    absent = [code.strip().lower() for code in stated.get("missing", "").split(",")]
+    empty = given.str.lower().isin([*MISSING, *absent, stated.get("missing", "").lower()])
+    texts = spelled_out(given.str.normalize("NFKC").str.replace("−", "-").str.strip("$€£ "))
+    found = {mark: _read(texts, mark).mask(empty) for mark in stated.get("decimal", ".,")}
+    best = max(found.values(), key=lambda values: np.isfinite(values).to_numpy()[codes].sum())
     # Typed cells and comma-separated files have decimal points. Elsewhere 1.234 has two meanings.
-    if not decimal and table.sep not in (None, ",") and not (faults["."] | faults[","]).any():
-        unclear = given[~empty & (readings["."] != readings[","])]
-        if len(unclear):
+    if (
+        table.sep not in (None, ",")
+        and len(found) == 2
+        and found["."].isna().equals(found[","].isna())
+    ):
+        for unclear in given[best.notna() & (found["."] != found[","])]:
             raise InputError(
-                f"In {table.name}, the mark in {unclear.iloc[0]!r} could set off thousands or "
+                f"In {table.name}, the mark in {unclear!r} could set off thousands or "
                 'decimals: pass decimal="." or decimal="," to name the decimal mark.'
             )
-    return pd.Series(readings[best].to_numpy()[codes], column.index)
+    other = ~empty & ~(best.abs() < 1e30)
+    best = best.mask(other | best.isin(_read(pd.Series(absent, dtype=str), ".")))
+    return best.to_numpy()[codes], other.to_numpy()[codes]
 
 
 def _read(texts: pd.Series, decimal: str) -> pd.Series:
     group = "[, ']" if decimal == "." else "[. ']"
     whole = f"[1-9][0-9]{{0,2}}({group}[0-9]{{3}})+|[0-9]+"
-    fits = texts.str.fullmatch(
-        f"[+-]?(({whole})([{decimal}][0-9]*)?|[{decimal}][0-9]+)(e[+-]?[0-9]+)?"
-    )
+    number = f"[+-]?(({whole})([{decimal}][0-9]*)?|[{decimal}][0-9]+)(e[+-]?[0-9]+)?"
     bare = texts.str.replace(group, "", regex=True).str.replace(decimal, ".")
-    return bare.where(fits, "nan").astype(float)
+    return bare.where(texts.str.fullmatch(number), "nan").astype(float)
 
 
-def kind_of_feedback(table: Table, name: str, values: pd.Series) -> Feedback:
+def off_the_scale(values: np.ndarray) -> np.ndarray:
+    """The values that look like slips or like codes for "not rated", if these are ratings."""
+    counts = pd.Series(values).value_counts().sort_index()
+    levels, shares = counts.index.to_numpy(), counts.to_numpy() / len(values)
+    if len(values) < FEW_ROWS or len(levels) < 3:
+        return levels[:0]
+    gaps, middle = np.diff(levels), levels[(len(levels) - 1) // 2]
+    # The scale ends before a gap wider than itself, or at a usual top that hardly any value passes.
+    tops = [
+        *levels[:-1][
+            (gaps > levels[:-1] - levels[0])
+            & (levels[:-1] >= middle)
+            & (levels[1:] > 10)
+            & (levels[1:] > 2 * levels[:-1])
+        ]
+    ]
+    tops += [
+        t
+        for t in (5, 10, 100)
+        if 10 * shares[levels > t].sum() < shares[levels == t].sum()
+        and shares[levels > t].sum() < 0.01
+    ]
+    off = levels > min(tops, default=np.inf)
+    top = levels[~off][-1]
+    off |= (levels < -2 * abs(top)) & (top > 0)
+    if top >= 3 and len(below := levels[~off & (levels < 0)]) == 1 and below[0] != -top:
+        off |= levels < 0
+    if np.sum(~off & (levels > 0)) > 3 and not (~off & (levels < 0)).any():
+        off |= (levels == 0) & (shares > max(0.2, 2 * shares[levels > 0][0]))
+    return levels[off]
+
+
+def kind_of_feedback(table: Table, name: str, values: np.ndarray, off: np.ndarray) -> str:
     """Go by the column's name, or else by its shape: counts have a long tail, ratings have none."""
-    low, middle, high = values.min(), values.median(), values.max()
-    if re.fullmatch(COUNT, plain(name)) or low == high == 1:
+    low, middle, high = values.min(), np.median(values), values.max()
+    if re.fullmatch(f"{COUNT}|{DURATION}", plain(name)) or low == high == 1:
         return "counts"
-    if re.fullmatch(RATING, plain(name)) or low == high or high <= 1:
-        return "ratings"
-    if low >= 0 and middle <= high / 10:
-        return "counts"
-    if high <= 100 and middle > low and middle - min(low, 0) >= (high - min(low, 0)) * 0.4:
-        return "ratings"
+    tail = low >= 0 and middle <= high / 10
+    if re.fullmatch(RATING, plain(name)):
+        if not tail or len(np.unique(values[values > max(10, 5 * middle)])) < 10:
+            return "ratings"
+    else:
+        rest = values[~np.isin(values, off)] if 0 < len(off) <= 5 else values
+        start, centre, end = rest.min(), np.median(rest), rest.max()
+        upper = centre > start and centre - min(start, 0) >= (end - min(start, 0)) * 0.4
+        if low == high or high <= 1 or (end <= 100 and upper):
+            return "ratings"
+        if tail:
+            return "counts"
     raise InputError(
         f"The column {name!r} of {table.name} runs from {low:g} to {high:g}, which could be "
-        'ratings or counts: pass feedback="ratings" or feedback="counts".'
+        'counts or ratings: pass feedback="counts" or feedback="ratings".'
     )
-
-
-def looks_like_time(column: pd.Series) -> bool:
-    """Whether a column holds dates, or seconds since 1970 (all 0 where they were blanked)."""
-    texts = as_text(column.head(1000))
-    dates = r"[0-9]{9,}(\.[0-9]*)?|[0-9]{1,4}[-/. ]\w+[-/. ][0-9]{2,4}.*"
-    return bool((texts == "0").all() or texts[texts != ""].str.fullmatch(dates).all())

@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from hybridlib.data import NAMED_SETS, data_folder, is_available, layouts, load, named
+from hybridlib.data import NAMED_SETS, data_folder, is_available, load, loader, named
 from hybridlib.errors import InputError
 
 MBID = "f1b1cf71-bd35-4e99-8624-24a6e15f133a"
@@ -54,7 +54,7 @@ EXPECTED = {
     "ml-100k": (
         [[1, 2, 5], [2, 1, 3]],
         [["Misérables", "Action|Western"], ["unknown", ""]],
-        "gender=M|age=18|occupation=writer",
+        "age=18|gender=M|occupation=writer",
     ),
     "ml-1m": (
         [[1, 2, 5], [2, 1, 3]],
@@ -87,7 +87,7 @@ def archive(name):
 
 
 def contents(data):
-    return data.ratings.values.tolist(), data.items.values.tolist(), data.users.iloc[0, 0]
+    return data.ratings.values.tolist(), data.items.iloc[:, :2].values.tolist(), data.users.iloc[0, 0]
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def home(tmp_path, monkeypatch):
 
 def test_sample_is_what_its_files_say():
     data = load()
-    with gzip.open(layouts.SAMPLE / "ratings.csv.gz", "rt") as file:
+    with gzip.open(loader.SAMPLE / "ratings.csv.gz", "rt") as file:
         rows = sorted([int(u), int(i), float(r)] for u, i, r, _ in list(csv.reader(file))[1:])
     assert data.ratings.values.tolist() == rows
     assert (data.name, len(rows), len(data.users), len(data.items)) == ("sample", 100004, 671, 9066)
@@ -162,7 +162,7 @@ def test_listening_log_is_known_under_any_name_and_summed_over_blocks(tmp_path):
     (tmp_path / "log.tsv").write_bytes(LOG.encode() * 10_000)
     data = load(tmp_path / "log.tsv")
     assert data.ratings["rating"].tolist() == [20_000, 10_000, 40_000]
-    assert "Dropped 10,000 rows" in data.notes[1]
+    assert "Dropped 10,000 rows" in repr(data)
 
 
 @pytest.mark.parametrize("name", ["ml-1m", "lastfm-1k"])

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hybridlib.data import files, load
+from hybridlib.data import load, unpack
 from hybridlib.errors import InputError
 
 EXAMPLE = Path(__file__).parents[2] / "data" / "example"
@@ -202,8 +202,8 @@ def test_latest_rating_wins(save, later, earlier):
         ("user~item~rating\na~b~2\n", "sep=", {"sep": "~"}),
         (
             "user,item,rating,date\na,b,1,01/02/2024\na,b,2,02/01/2024\n",
-            "2024-01-31",
-            {"time": "none"},
+            "dates=",
+            {"dates": "mdy"},
         ),
     ],
 )
@@ -218,16 +218,16 @@ def test_ambiguity_is_a_question_with_an_answer(save, text, message, fix):
     [
         ("", "r.csv", "is empty"),
         ("user,item,rating\n", "r.csv", "no usable rows"),
-        ("Title\n\n" + CLEAN + "Bo,1,good\n", "r.csv", "Row 8 .* 'good'"),
-        (CLEAN + "Bo,1,inf\n", "r.csv", "Row 6 .* 'inf'"),
-        (CLEAN + "Bo,1,3,5\n", "r.csv", "Row 6 .* more than 3 cells"),
+        ("Title\n\n" + CLEAN + "Bo,1,good\n", "r.csv", "Row 8 .*'good'"),
+        (CLEAN + "Bo,1,inf\n", "r.csv", "Row 6 .*'inf'"),
+        (CLEAN + "Bo,1,3,5\n", "r.csv", "Row 6 .* more cells"),
         (CLEAN + "Bo,9.78014E+12,3\n", "r.csv", "Row 6 .* rounded"),
         ("1,1,1\n1,2,1\n1,3,4\n", "r.csv", "feedback="),
         (gzip.compress(CLEAN.encode())[:30], "r.csv.gz", "fresh copy"),
         (CLEAN, "r.xlsx", "fresh copy"),
         (CLEAN, "r.parquet", "fresh copy"),
         (CLEAN, "r.zip", "fresh copy"),
-        ("[]", "r.json", "save it as CSV"),
+        ("[]", "r.json", "an object for each row"),
     ],
     ids=lambda value: value if value in ("r.csv", "r.zip") else "",
 )
@@ -238,7 +238,7 @@ def test_faults_are_named(save, content, name, message):
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS"])
 def test_size_limits(save, monkeypatch, limit):
-    monkeypatch.setattr(files, limit, 200)
+    monkeypatch.setattr(unpack, limit, 200)
     with pytest.raises(InputError, match="past the limit"):
         load(save(gzip.compress(CLEAN.encode() * 100), "r.csv.gz"))
 
@@ -288,8 +288,9 @@ def test_workbook_with_several_sheets(tmp_path):
     with pd.ExcelWriter(path) as book:
         BOOKS.to_excel(book, sheet_name="Books", index=False)
         PAIRS.to_excel(book, sheet_name="2024", index=False)
-    with pytest.raises(InputError, match="sheet="):
-        load(path)
+    with pytest.raises(InputError, match='sheet="2024"'):
+        load(path, sheet="2025")
+    assert load(path).items["title"].tolist() == ["A", "B"]
     assert load(path, sheet="2024", items=path).items["title"].tolist() == ["A", "B"]
 
 
