@@ -1,0 +1,1 @@
+"""The marked assignments, for lecturers. None of this is in the wheel: see docs/assignments.md."""
