@@ -1,6 +1,6 @@
 """The people who get recommendations: users with all that they rated, and visitors."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -36,16 +36,13 @@ class Audience:
             return self.data.user_ids.row(user)
         if isinstance(liked, pd.DataFrame):
             raise InputError("Pass liked as a list of titles, or as a dict of titles and ratings.")
-        if isinstance(liked, pd.Series) and not pd.api.types.is_numeric_dtype(liked.index):
-            liked = liked.to_dict()
-        names = (
-            list(liked) if isinstance(liked, Iterable) and not isinstance(liked, str) else [liked]
-        )
+        if isinstance(liked, pd.Series) and liked.dtype.kind in "fi":  # ids, or ratings by item?
+            by_item = liked.index.name == "item" or liked.index.dtype.kind != "i"
+            liked = liked.to_dict() if by_item or liked.name == "rating" else liked
+        names = list(liked) if pd.api.types.is_list_like(liked) else [liked]
         if not names:
             raise InputError("A visitor must like something: pass at least one title in liked.")
-        stars = (
-            self._stars(list(liked.values())) if isinstance(liked, Mapping) else [5.0] * len(names)
-        )
+        stars = self._stars([*liked.values()]) if isinstance(liked, Mapping) else [5.0] * len(names)
         return tuple(sorted(dict(zip(map(self.data.find, names), stars, strict=True)).items()))
 
     def lists(self, person: Person, genes: np.ndarray, n: int = 10) -> np.ndarray:
@@ -53,9 +50,8 @@ class Audience:
         candidates = self._scored(person)[1]
         lists = self.ranker.lists(candidates, genes, n)[:, 0]
         if (silent := self._silent(person, genes)).any():
-            lists[silent] = self.ranker.lists(self._by_popularity(candidates), genes[silent], n)[
-                :, 0
-            ]
+            popular = self._by_popularity(candidates)
+            lists[silent] = self.ranker.lists(popular, genes[silent], n)[:, 0]
         return lists
 
     def long_list(self, person: Person, genes: np.ndarray, n: int) -> np.ndarray:
@@ -85,11 +81,9 @@ class Audience:
 
         def some(batch: slice) -> np.ndarray:
             users = self.everyone.users(np.arange(batch.start, batch.stop))
-            lists = self.ranker.long_lists(
-                self.ranker.catalogue(users, n > self.ranker.length), genes, n
-            )
+            catalogue = self.ranker.catalogue(users, whole=n > self.ranker.length)
             bar.update(len(users))
-            return lists
+            return self.ranker.long_lists(catalogue, genes, n)
 
         total = len(self.data.users)
         with threadpool_limits(1, "blas"), progress("Recommending", total, self.quiet) as bar:
@@ -99,13 +93,9 @@ class Audience:
         if isinstance(person, int):
             users = self.everyone.users([person])
         else:
-            items, stars = zip(*person, strict=True)
-            row = (
-                np.array(stars, np.float32),
-                np.array(items, np.int32),
-                np.array([0, len(items)], np.int32),
-            )
-            users = Users(sparse.csr_array(row, (1, len(self.data.items))))
+            items, stars = np.array(person).T
+            where = np.zeros(len(items), np.int32), items.astype(np.int32)
+            users = Users(sparse.csr_array((stars.astype("f"), where), (1, len(self.data.items))))
         catalogue = self.ranker.catalogue(users, whole=True)
         return catalogue, self.ranker.candidates(catalogue)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 import moocore
@@ -46,10 +47,8 @@ class ScoredSplit:
         users, owners = np.unique(split.users, return_inverse=True)
 
         def score(batch: slice) -> None:
-            some, cases = (
-                split.train.users(users[batch]),
-                slice(*np.searchsorted(owners, [batch.start, batch.stop])),
-            )
+            some = split.train.users(users[batch])
+            cases = slice(*np.searchsorted(owners, [batch.start, batch.stop]))
             if sampled is None:
                 found = ranker.candidates(ranker.catalogue(some))
             else:
@@ -78,21 +77,16 @@ class ScoredSplit:
         # The parts do not depend on the number of threads, so neither does the rounding.
         means = iter(np.sum(on_all_cores(totals, self._parts_for(genes)), axis=0) / n)
         items.flags.writeable = False
-        columns = [
-            next(means)
-            if each.per_list
-            else [objectives.figure_of(each, self.as_lists(i)) for i in items]
-            for each in wanted
-        ]
-        return np.column_stack(columns)
+
+        def whole(objective: Objective) -> list[float]:
+            return [objectives.figure_of(objective, self.as_lists(one)) for one in items]
+
+        return np.column_stack([next(means) if each.per_list else whole(each) for each in wanted])
 
     def lists(self, genes: np.ndarray) -> Lists:
         """The lists of one hybrid, or of several."""
-        rows, candidates = np.atleast_2d(genes), self.candidates
-        parts = on_all_cores(
-            lambda cases: self.ranker.lists(candidates.of(cases), rows), self._parts
-        )
-        items = np.concatenate(parts, axis=1)
+        rows, parts = np.atleast_2d(genes), map(self.candidates.of, self._parts)
+        items = np.hstack(on_all_cores(lambda part: self.ranker.lists(part, rows), parts))
         return self.as_lists(items if genes.ndim == 2 else items[0])
 
     def long_lists(self, genes: np.ndarray) -> Iterator[np.ndarray]:
@@ -110,8 +104,9 @@ class ScoredSplit:
 
     @property
     def _parts(self) -> list[slice]:
+        """Even parts of at most 400 cases, in a multiple of 8 so that the cores share them."""
         n = len(self.split.users)
-        return chunks(n, -(-n // (8 * -(-n // 3200))))
+        return chunks(n, ceil(n / (8 * ceil(n / 3200))))
 
     def _parts_for(self, genes: np.ndarray) -> list[tuple[slice, Candidates]]:
         """The paper's search has no negative weight, so most of its candidates can never win."""

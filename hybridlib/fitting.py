@@ -30,11 +30,8 @@ def settled(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
     flat = [name for name, a in attributes.items() if a is not None and not tell_apart(a)]
     if settings.constituents == "auto":
         given = settings.objectives
-        unused = (
-            [*flat, *TIME_AWARE]
-            if holdout_kind(settings.holdout) in ("random", "given")
-            else [*flat]
-        )
+        timed = holdout_kind(settings.holdout) in ("time", "dates")
+        unused = flat + ([] if timed else [*TIME_AWARE])
         if "calibration" not in (given.values() if isinstance(given, Mapping) else given):
             unused.append(CALIBRATOR)
         names = [name for name in BUILT_IN if name not in unused]
@@ -138,7 +135,7 @@ def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: i
     candidates = sum(len(s.users) * min(s.choices.max(), most) for s in splits.values())
     stars = splits["test"].train.stars
     models = 60 * stars.nnz + 8 * min(*stars.shape, LARGEST_INVERSE) ** 2 + 4000 * sum(stars.shape)
-    fix = "probe, or negatives" if settings.sampled else "max_users, or candidates"
-    require_memory(
-        candidates * (4 * constituents + 8) + models, f"load fewer ratings, or lower {fix}"
+    fix = "load fewer ratings, or lower " + (
+        "probe, or negatives" if settings.sampled else "max_users"
     )
+    require_memory(candidates * (4 * constituents + 8) + models, fix)

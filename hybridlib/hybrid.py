@@ -56,29 +56,21 @@ class Hybrid:
 
         These add up to `score`. `moved` is the number of places that re-ranking lifted the title.
         """
-        audience, genes, table = (
-            self.evaluation.audience,
-            self.genes(),
-            self.recommend(user, n, liked=liked),
-        )
-        person, items = (
-            audience.person(user, liked),
-            self.evaluation.data.item_ids.rows(table["item"]),
-        )
+        audience, genes = self.evaluation.audience, self.genes()
+        person, table = audience.person(user, liked), self.recommend(user, n, liked=liked)
+        items = self.evaluation.data.item_ids.rows(table["item"])
         parts = np.where(genes[:-1] != 0, audience.z_scores(person, items) * genes[:-1], 0)
         contributions = pd.DataFrame(parts, table.index, list(self.evaluation.constituents))
         before = pd.Index(audience.unranked(person, genes, len(items))).get_indexer(items)
-        totals = {"score": parts.sum(axis=1), "moved": before - np.arange(len(items))}
-        return pd.concat(
-            [table[["item", "title"]], contributions, pd.DataFrame(totals, table.index)], axis=1
+        totals = pd.DataFrame(
+            {"score": parts.sum(axis=1), "moved": before + 1 - table.index}, table.index
         )
+        return pd.concat([table[["item", "title"]], contributions, totals], axis=1)
 
     def recommend_all(self, n: int = 10) -> pd.DataFrame:
         """Every user's top n, in one table with the columns user, rank, item and title."""
-        data, lists = (
-            self.evaluation.data,
-            self.evaluation.audience.all_lists(self.genes(), self._length(n)),
-        )
+        data = self.evaluation.data
+        lists = self.evaluation.audience.all_lists(self.genes(), self._length(n))
         rows, places = np.nonzero(lists >= 0)
         titles = data.items["title"].iloc[lists[rows, places]]
         columns = {"user": data.users.index[rows], "rank": places + 1, "item": titles.index}

@@ -28,10 +28,8 @@ def read_scores(name: str, table: Any, data: Dataset, split: Split) -> sparse.cs
         )
     if "score" in table or "rank" in table:
         column = table["score" if "score" in table else "rank"]
-        values = (
-            pd.to_numeric(column).to_numpy(float, na_value=np.nan) if _numeric(column) else None
-        )
-        if values is None or np.isposinf(values).any():
+        values = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+        if (np.isposinf(values) | (np.isnan(values) & column.notna())).any():
             raise InputError(f"{what} must have finite numbers in its column {column.name!r}.")
         values = values if "score" in table else -values
     elif table.shape[1] == 2:
@@ -45,18 +43,12 @@ def read_scores(name: str, table: Any, data: Dataset, split: Split) -> sparse.cs
     return sparse.csr_array((values[kept], (users[kept], items[kept])), split.train.stars.shape)
 
 
-def _numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column.infer_objects())
-
-
 def _refuse_if_filtered(what: str, users: Any, items: Any, data: Dataset, split: Split) -> None:
     """A model leaves out what it was trained on. So one that saw the probe never lists it."""
     size, (owners, held_out) = len(data.items), (side[split.probe] for side in data.pairs)
     unseen = split.train.seen[users, items] == 0
-    per_user, per_item = (
-        np.bincount(owners, minlength=len(data.users)),
-        np.bincount(held_out, minlength=size),
-    )
+    per_user = np.bincount(owners, minlength=len(data.users))
+    per_item = np.bincount(held_out, minlength=size)
     expected = np.minimum(per_user[users] * per_item[items] / len(owners), 1) @ unseen
     found = np.isin(users * size + items, owners.astype(np.int64) * size + held_out).sum()
     if expected >= 20 and found <= expected / 50:

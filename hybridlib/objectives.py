@@ -146,9 +146,8 @@ def resolve(given: Any, data: Dataset, cutoff: int, similarity: bool) -> dict[st
         elif callable(each) or isinstance(each, Objective):
             objective = each if isinstance(each, Objective) else Objective(each)
             name = name or getattr(objective.function, "__name__", "<unnamed>")
-            label = (
-                f"{name}".replace("_", " ").capitalize() + " (lower is better)" * objective.minimise
-            )
+            label = f"{name}".replace("_", " ").capitalize()
+            label += " (lower is better)" * objective.minimise
             meaning = (objective.function.__doc__ or "An objective of this study's own.").strip()
             objective = replace(objective, metric=name, label=label, meaning=meaning.split("\n")[0])
         else:

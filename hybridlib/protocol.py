@@ -49,9 +49,12 @@ class Split:
         unrated = size - np.diff(self.rated.stars.indptr)[self.users]
         return 1 + (unrated if self.negatives == "all" else np.minimum(unrated, self.negatives))
 
+    def guessing(self, n: int) -> np.ndarray:
+        """Each case's expected recall@n from a random list."""
+        return np.minimum(n / self.choices, 1)
+
     def chance(self, n: int) -> float:
-        """The recall@n of guessing."""
-        return float(np.mean(np.minimum(n / self.choices, 1)))
+        return float(self.guessing(n).mean())
 
 
 def make_splits(data: Dataset, settings: Settings, seed: int) -> dict[str, Split]:

@@ -30,9 +30,7 @@ def to_json(
     data, settings = evaluation.data, dict(vars(evaluation.settings))
     kind = holdout_kind(settings["holdout"])
     if kind in ("dates", "given"):
-        settings["holdout"] = (
-            OWN if kind == "given" else [str(each) for each in settings["holdout"]]
-        )
+        settings["holdout"] = OWN if kind == "given" else list(map(str, settings["holdout"]))
     if isinstance(settings["distance"], pd.DataFrame):
         settings["distance"] = OWN
     settings["objectives"] = {name: each.spec for name, each in evaluation.objectives.items()}
@@ -92,10 +90,8 @@ def describe(data: Dataset) -> dict[str, Any]:
 
 def differences(saved: dict[str, Any], data: Dataset) -> str:
     """In words, or "" if this is the data that the file was made from."""
-    then, timed = (
-        saved["data"].get("parts", {}),
-        saved["settings"].get("holdout") not in ("random", OWN),
-    )
+    then = saved["data"].get("parts", {})
+    timed = saved["settings"].get("holdout") not in ("random", OWN)
     same = data.fingerprint == saved["data"]["fingerprint"]
     if same and not timed:
         return ""

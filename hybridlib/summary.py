@@ -28,7 +28,7 @@ def lines(evaluation: Evaluation) -> list[str]:
         "Held out: " + held_out.format(share=share, dates=settings.holdout),
         lists + " (medians)" * bool(np.ptp(test.choices)),
         f"Relevant: {validation.relevant.nnz:,} and {test.relevant.nnz:,} held-out items; guessing "
-        f"gives a {evaluation.recall.metric} of {test.chance(evaluation.cutoff):.3f}",
+        f"gives a {evaluation.recall.metric} of {test.chance(test.cutoff):.2g}",
         *_newcomers(evaluation),
         f"Objectives: {', '.join(each.label for each in evaluation.objectives.values())}",
         f"Constituents: {', '.join(evaluation.constituents)}",

@@ -1,7 +1,8 @@
 """Any method's lists, and the tables that compare them. See lesson 3."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
@@ -53,10 +54,8 @@ class Tables:
         for name, (method, rival) in methods.items():
             lists = self.lists(method, split)
             marks = self._marks(lists, self.lists(rival, split)) if rival else ""
-            rows[name] = self._figures(lists, name == CHANCE) | {
-                "versus": rival,
-                "significant": marks,
-            }
+            figures = self._figures(lists, guessing=name == CHANCE)
+            rows[name] = figures | {"versus": rival, "significant": marks}
         table = pd.DataFrame.from_dict(rows, "index")
         return table.rename_axis(index="method", columns=self._caption(split))
 
@@ -80,24 +79,21 @@ class Tables:
                 rows.append((name, each.metric, *sizes, *_estimate(each, lists, rival)))
         columns = ["method", "metric", "users", "cases", "mean", "low", "high", "p"]
         table = pd.DataFrame(rows, columns=columns).set_index(["method", "metric"])
-        chance = f"; chance {self.evaluation.recall.metric} {self._chance(split, chosen):.3f}"
-        table = table.rename_axis(columns=self._caption(split) + chance)
+        chance = self.evaluation[split].split.guessing(self.evaluation.cutoff)[chosen].mean()
+        caption = f"{self._caption(split)}; chance {self.evaluation.recall.metric} {chance:.3f}"
+        table = table.rename_axis(columns=caption)
         return table.drop(columns="p") if rival is None else table
 
     def outcomes(self, method: Method, split: str) -> pd.DataFrame:
         """A row for each relevant item, with its place in the whole ranking."""
-        scored, lists, data = (
-            self.evaluation[split],
-            self.lists(method, split),
-            self.evaluation.data,
-        )
+        scored, data = self.evaluation[split], self.evaluation.data
+        lists, width = self.lists(method, split), scored.candidates.items.shape[1]
         genes = self._genes(method) if isinstance(method, str) else method
-        if genes is None:
-            parts: Iterable = [
-                self._unweighted(str(method), split, scored.candidates.items.shape[1])
-            ]
-        else:
-            parts = scored.long_lists(genes)
+        parts = (
+            [self._unweighted(str(method), split, width)]
+            if genes is None
+            else scored.long_lists(genes)
+        )
         ranks, start = [], 0
         for items in parts:
             found = scored.as_lists(items, slice(start, start := start + len(items))).ranks
@@ -143,18 +139,12 @@ class Tables:
             return np.take_along_axis(items, np.argsort(rng.random(items.shape) + (items < 0)), 1)
 
         def lists(part: slice) -> np.ndarray:
-            items = candidates.items[part]
-            scores = (
-                np.zeros(items.shape, np.float32)
-                if combine is None
-                else combine(candidates, cases, part)
-            )
-            alone = Candidates(items, np.ascontiguousarray(scores[:, None]))
-            return scored.ranker.lists(alone, np.array([[1.0, 0.0]]), n)[0]
+            scores = combine(candidates, cases, part)[:, None]
+            ranker = replace(scored.ranker, scorers={})
+            return ranker.lists(Candidates(candidates.items[part], scores), np.eye(1, 2), n)[0]
 
-        combine = (
-            self._stream if name == "STREAM" else None if name == CHANCE else baselines.borda_count
-        )
+        others = {"BordaCount": baselines.borda_count, CHANCE: baselines.no_opinion}
+        combine = others.get(name) or self._stream
         return np.concatenate(on_all_cores(lists, baselines.small_parts(candidates)))
 
     @cached_property
@@ -164,38 +154,22 @@ class Tables:
 
     def _figures(self, lists: Lists, guessing: bool) -> dict[str, float]:
         """The accuracy of guessing is its exact expectation, and not that of one draw."""
-        relevant, choices = np.diff(lists.split.relevant.indptr), lists.split.choices
-        recalls = {
-            n: np.minimum(n / choices, 1) if guessing else metrics.recall(lists.ranks, n)
-            for n in self.cutoffs
-        }
-        return {
-            **{f"recall@{n}": float(np.mean(each)) for n, each in recalls.items()},
-            **{
-                f"precision@{n}": float(np.mean(each * relevant / n)) for n, each in recalls.items()
-            },
-            **{metric: figure_of(each, lists) for metric, each in self.columns.items()},
-        }
+        split, relevant = lists.split, np.diff(lists.split.relevant.indptr)
+        recall = split.guessing if guessing else partial(metrics.recall, lists.ranks)
+        figures = {f"recall@{n}": recall(n) for n in self.cutoffs}
+        figures |= {f"precision@{n}": recall(n) * relevant / n for n in self.cutoffs}
+        others = {metric: figure_of(each, lists) for metric, each in self.columns.items()}
+        return {metric: float(each.mean()) for metric, each in figures.items()} | others
 
     def _marks(self, lists: Lists, rival: Lists) -> str:
         """▲ or ▼ before each metric that a paired test at 95% finds higher or lower."""
-        recalls = {
-            n: metrics.recall(lists.ranks, n) - metrics.recall(rival.ranks, n) for n in self.cutoffs
-        }
-        tests = {f"recall@{n}": metrics.estimate(each, lists.users) for n, each in recalls.items()}
-        for each in self.evaluation.objectives.values():
-            tests[each.metric] = _estimate(each, lists, rival)
-        return (
-            " ".join(("▲" if t.mean > 0 else "▼") + m for m, t in tests.items() if t.p < 0.05)
-            or "none"
-        )
-
-    def _chance(self, split: str, cases: np.ndarray) -> float:
-        return float(
-            np.minimum(
-                self.evaluation.cutoff / self.evaluation[split].split.choices[cases], 1
-            ).mean()
-        )
+        tests = {}
+        for n in self.cutoffs:
+            gains = metrics.recall(lists.ranks, n) - metrics.recall(rival.ranks, n)
+            tests[f"recall@{n}"] = metrics.estimate(gains, lists.users)
+        tests |= {o.metric: _estimate(o, lists, rival) for o in self.evaluation.objectives.values()}
+        marks = [("▲" if t.mean > 0 else "▼") + metric for metric, t in tests.items() if t.p < 0.05]
+        return " ".join(marks) or "none"
 
     def _caption(self, split: str) -> str:
         negatives = self.evaluation.settings.negatives

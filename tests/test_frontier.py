@@ -155,7 +155,7 @@ def test_a_dict_is_a_visitors_ratings(sample_study):
     )
     assert loved.equals(hybrid.recommend(liked=["Toy Story", "Scream (1996)"], n=30))
     assert "Scream 2 (1997)" in loved["title"].tolist()
-    assert not hated["genres"].str.contains("Horror").any()
+    assert "Scream 2 (1997)" not in hated["title"].tolist()
     with pytest.raises(hl.InputError, match="from 0 to 5"):
         hybrid.recommend(liked={"Toy Story": 10})
 

@@ -24,6 +24,11 @@ def borda_count(candidates: Candidates, split: Split, cases: slice) -> np.ndarra
     return (points + 0 * scores).sum(axis=1)  # what is ruled out stays NaN
 
 
+def no_opinion(candidates: Candidates, split: Split, cases: slice) -> np.ndarray:
+    """Every candidate is tied. Among negatives, the order of ties is random."""
+    return np.zeros(candidates.items[cases].shape, np.float32)
+
+
 def fit_stream(candidates: Candidates, validation: Split) -> Combiner:
     """STREAM (Bao, Bergman and Thompson, 2009): linear regression on scores and rating counts.
 

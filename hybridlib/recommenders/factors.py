@@ -30,7 +30,7 @@ def _item_vectors(train: Training, factors: int = MOST_FACTORS) -> np.ndarray:
     rank = min(factors, min(train.stars.shape) // 2)
     _, values, vectors = svds(train.stars, rank, rng=train.seed)
     order = np.argsort(-values)
-    return vectors[order[values[order] > 1e-3 * values.max()]].T
+    return vectors[order[values[order] > 1e-3 * values.max()]].T.copy()
 
 
 def wrmf(train: Training) -> Scorer:

@@ -1,12 +1,13 @@
 """Nearest-neighbour models, by ratings or by attributes, as MyMediaLite defined them in 2012."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from hybridlib.recommenders.interface import Scorer, Training, Unsuitable, Users
-from hybridlib.runtime import compiled
+from hybridlib.runtime import chunks, compiled
 
 NEIGHBOURS = 80
 MOST_OVERLAPS = 1e11  # a few minutes of counting
@@ -65,7 +66,8 @@ def uaknn(train: Training, k: int = NEIGHBOURS) -> Scorer:
 def _item_knn(train: Training, items: sparse.csr_array, k: int, weighted: bool) -> Scorer:
     if np.square(np.bincount(items.indices), dtype=float).sum() > MOST_OVERLAPS:
         raise Unsuitable("comparing every pair of items would take too long")
-    similar = neighbour_finder(items, k, train.seed)(items, np.arange(items.shape[0]))
+    nearest, rows = neighbour_finder(items, k, train.seed), np.arange(items.shape[0])
+    similar = sparse.vstack([nearest(items[p], rows[p]) for p in chunks(len(rows), 16_384)])
     votes = (similar if weighted else similar.sign()).T.tocsr()
     return lambda users: (users.seen @ votes).toarray()
 
@@ -76,7 +78,7 @@ def neighbour_finder(
     """A function that finds the k rows of `pool` nearest to each query, and their cosines.
 
     Rows are sets. A neighbour shares something with the query and is not the query's own row.
-    Ties go by a seeded random order.
+    Ties go by a seeded random order. With `remember`, it keeps what it found for each query.
     """
     size = pool.shape[0]
     holders = pool.T.tocsr()
@@ -101,9 +103,8 @@ def neighbour_finder(
         found = dict(zip(new, zip(*search(queries[list(new.values())]), strict=True), strict=True))
         if remember:
             known.update(found)
-        who, closeness = map(
-            np.array, zip(*(found.get(key) or known[key] for key in keys), strict=True)
-        )
+        results = [found.get(key) or known[key] for key in keys]
+        who, closeness = map(np.array, zip(*results, strict=True))
         own = (who == (-1 if own_rows is None else own_rows[:, None])) & (closeness > 0)
         own[:, -1] |= ~own.any(axis=1)
         who, closeness = who[~own].reshape(n, k), closeness[~own].reshape(n, k)
@@ -118,13 +119,7 @@ def neighbour_finder(
 
 @compiled
 def _find(
-    sets: tuple,
-    index: tuple,
-    sizes: np.ndarray,
-    tie_order: np.ndarray,
-    work: tuple,
-    who: np.ndarray,
-    closeness: np.ndarray,
+    sets: Any, index: Any, sizes: Any, tie_order: Any, work: Any, who: Any, closeness: Any
 ) -> None:
     (set_starts, members), (holder_starts, holders), (overlap, met, tie_keys) = sets, index, work
     for query in range(len(who)):
