@@ -18,7 +18,7 @@ def cell_text(cell: object) -> str:
     if pd.isna(cell):
         return ""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
-        return str(int(cell)) if abs(cell) < 2**53 else f"{cell:E}"  # digits have been lost
+        return str(int(cell)) if abs(float(cell)) < 2**53 else f"{cell:E}"  # digits have been lost
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 

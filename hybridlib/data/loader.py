@@ -17,6 +17,7 @@ from hybridlib.data.cells import as_text, listed
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.files import Stated
+from hybridlib.data.layouts import CREDIT, SAMPLE
 from hybridlib.data.named import NAMED_SETS, folder_of
 from hybridlib.data.roles import find_roles
 from hybridlib.data.rows import merge, read_rows
@@ -24,8 +25,6 @@ from hybridlib.data.sources import Source
 from hybridlib.data.survey import unfold
 from hybridlib.errors import InputError
 
-SAMPLE = Path(__file__).parent / "sample"
-CREDIT = "MovieLens data from GroupLens (Harper and Konstan, 2015), for non-commercial use"
 CHOICES = {
     "feedback": get_args(Feedback),
     "rows": ("ratings", "users", "items"),

@@ -63,10 +63,9 @@ def read_rows(table: Table, roles: Roles, stated: Stated) -> tuple[pd.DataFrame,
     unused = list(cells.columns.drop(list(roles.values())))
     if name:
         rows["value"], other = numbers(table, cells[name], stated)
-        words = ",".join(
-            filter(None, [stated.get("missing"), *as_text(cells[name][other & keep]).unique()[:5]])
-        )
-        fix = f'write a number there, or if it means "not rated", pass missing="{" ".join(words.split())[:200]}"'
+        words = [stated.get("missing"), *as_text(cells[name][other & keep]).unique()[:5]]
+        code = " ".join(",".join(filter(None, words)).split())[:200]
+        fix = f'write a number there, or if it means "not rated", pass missing="{code}"'
         if rows["value"].isna().all():
             fix = f"write numbers in {name!r}, or pass {value_advice(table, unused)}"
         drop(other, "a value that is no number", fix, "value")

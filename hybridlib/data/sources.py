@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
-import pyarrow as pa
-from pyarrow import csv
 
-from hybridlib.data import columns
-from hybridlib.data.cells import listed, overlap, rows_of
+from hybridlib.data import columns, layouts
+from hybridlib.data.cells import listed, overlap
 from hybridlib.data.columns import matching, plain, with_header
 from hybridlib.data.files import Stated, Table, from_frame, read_file, reading
 from hybridlib.data.named import NAMED_SETS
@@ -32,18 +30,8 @@ NAMES = {  # of files and sheets
     "ratings": r"((.*[-_ ])?(rating|review|interaction|event|play|listen|purchase|feedback|log)s?"
     r"|user_artists|userid-timestamp.*|form responses.*)(\..*)?|.*\.inter",
     "items": rf"((.*[-_ ])?({columns.THING}|title)s|{columns.THING})(\..*)?|.*\.item",
-    "users": rf"((.*[-_ ])?(({columns.PERSON}|profile)s|people)|user|userid-profile)(\..*)?|.*\.user",
-}
-GENRES_100K = (
-    "unknown,Action,Adventure,Animation,Children's,Comedy,Crime,Documentary,Drama,Fantasy,"
-    "Film-Noir,Horror,Musical,Mystery,Romance,Sci-Fi,Thriller,War,Western"
-)
-HEADERS = {  # that the published files lack
-    "u.data": "user,item,rating,timestamp",
-    "u.item": f"item,title,released,video,url,{GENRES_100K}",
-    "u.user": "user,age,gender,occupation,zip",
-    "ratings.dat": "user,item,rating,timestamp",
-    "users.dat": "user,gender,age,occupation,zip",
+    "users": rf"((.*[-_ ])?(({columns.PERSON}|profile)s|people)|user|userid-profile)(\..*)?"
+    r"|.*\.user",
 }
 
 
@@ -59,7 +47,8 @@ def choose(
     if not source or not os.path.exists(path):  # noqa: PTH110 (and on a name that is too long)
         named = f", or use one of sample, {', '.join(NAMED_SETS)}" * (kind == "ratings")
         raise InputError(f"There is no file or folder '{source}': check the path{named}.")
-    name, others = path.name or ".", {}
+    name = path.name or "."
+    others: Places = {}
     for _ in range(4):  # such as a folder, with an archive, with a workbook
         if not path.is_dir() and path.suffix.lower() not in PACKED:
             break
@@ -137,13 +126,13 @@ def read(name: str, place: Path | pd.DataFrame, stated: Stated, ids: Collection[
             no_ids = "rows" in stated or all(re.fullmatch(labels, plain(str(c))) for c in place)
             counted = place.index.names != [None] or place.index.equals(pd.RangeIndex(len(place)))
             table = from_frame(name, place.rename_axis("id") if no_ids and not counted else place)
-        elif _is_listening_log(place):
-            table = _listening_log(name, place, stated.get("encoding", "utf8"))
+        elif layouts.is_listening_log(place):
+            table = layouts.listening_log(name, place, stated.get("encoding", "utf8"))
         else:
             table = read_file(name, place, stated.get("sep"), stated.get("encoding"))
     names = [stated[argument] for argument in COLUMNS if stated.get(argument, "none") != "none"]
     table = with_header(table, names, stated.get("header"), ids)
-    header = HEADERS.get(name, "").split(",")
+    header = layouts.HEADERS.get(name, "").split(",")
     if (
         not table.named
         and len(header) == table.cells.shape[1] > 1
@@ -152,39 +141,4 @@ def read(name: str, place: Path | pd.DataFrame, stated: Stated, ids: Collection[
         return replace(table, cells=table.cells.set_axis(header, axis=1), named=True)
     if name == "userid-profile.tsv" and "gender" in table.cells:  # as MovieLens spells it
         table.cells["gender"] = table.cells["gender"].str.upper()
-    return table
-
-
-def _is_listening_log(path: Path) -> bool:
-    """Whether a file starts with a line of the Last.fm-1K log, whatever it is called."""
-    with path.open("rb") as file:
-        line = file.readline(4096)
-    return bool(re.fullmatch(rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}", line))
-
-
-def _listening_log(name: str, path: Path, encoding: str) -> Table:
-    """Count the plays of each user and artist block by block, so that memory stays small."""
-    keys, broken = ["user", "item", "title"], []
-    types = dict.fromkeys([*keys, "time"], pa.string())
-    names = ["user", "time", "item", "title", "track id", "track"]
-
-    def skip(row: csv.InvalidRow) -> str:
-        broken.append(row.number)
-        return "skip"
-
-    with csv.open_csv(
-        path,
-        csv.ReadOptions(column_names=names, block_size=2**22, encoding=encoding),
-        csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=skip),
-        csv.ConvertOptions(include_columns=list(types), column_types=types),
-    ) as blocks:
-        sums = [([], "count_all"), ("time", "max")]
-        plays = pa.concat_tables(pa.table(block).group_by(keys).aggregate(sums) for block in blocks)
-    plays = plays.group_by(keys).aggregate([("count_all", "sum"), ("time_max", "max")])
-    plays = plays.rename_columns([*keys, "plays", "time"]).to_pandas()
-    plays["item"] = plays["item"].mask(plays["item"] == "", plays["title"])
-    plays["time"] = pd.to_datetime(plays["time"], format="ISO8601", utc=True, errors="coerce")
-    table = from_frame(name, plays.sort_values(["plays", "title"], ascending=False))
-    table.notes.append(f"Counted {plays['plays'].sum():,} plays; an artist with no id goes by name")
-    table.notes.extend([f"Dropped {rows_of(len(broken))} without six fields"] * bool(broken))
     return table

@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from hybridlib.data import NAMED_SETS, data_folder, is_available, load, loader, named
+from hybridlib.data import NAMED_SETS, data_folder, is_available, layouts, load, named
 from hybridlib.errors import InputError
 
 MBID = "f1b1cf71-bd35-4e99-8624-24a6e15f133a"
@@ -118,7 +118,7 @@ def home(tmp_path, monkeypatch):
 
 def test_sample_is_what_its_files_say():
     data = load()
-    with gzip.open(loader.SAMPLE / "ratings.csv.gz", "rt") as file:
+    with gzip.open(layouts.SAMPLE / "ratings.csv.gz", "rt") as file:
         rows = sorted([int(u), int(i), float(r)] for u, i, r, _ in list(csv.reader(file))[1:])
     assert data.ratings.values.tolist() == rows
     assert (data.name, len(rows), len(data.users), len(data.items)) == ("sample", 100004, 671, 9066)
