@@ -1,75 +1,72 @@
-"""Run the lessons and store their outputs, with a picture of each figure and panel for GitHub.
+"""Run the lessons in JupyterLab, and store their outputs.
 
-uv run --group render python -m tools.refresh_notebooks [03 07 ...]
+GitHub runs no JavaScript, so each figure and panel is stored with a screenshot.
+
+uv run python -m tools.refresh_notebooks [03 07 ...]
 """
 
+import argparse
 import base64
 import os
 import shutil
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import nbformat
-import plotly.io
-from nbclient import NotebookClient
 
+from hybridlib.data import is_available
 from tests import browser
 
-ROOT = Path(__file__).parents[1]
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 FIGURE, WIDGET = "application/vnd.plotly.v1+json", "application/vnd.jupyter.widget-view+json"
+NEEDS = {"06": ("ml-1m", "lastfm-2k")}  # without these it runs on the sample, unlike its prose
 LARGEST = 1_100_000  # bytes
 
 
-def refresh(path, scratch):
-    """Work on a copy, so that whatever a lesson writes stays out of the checkout."""
-    copy = Path(shutil.copy(path, scratch / "notebooks"))
-    notebook = nbformat.read(copy, as_version=4)
-    options = {"store_widget_state": False, "record_timing": False, "coalesce_streams": True}
-    NotebookClient(notebook, resources={"metadata": {"path": copy.parent}}, **options).execute()
-    shown = [
-        out["data"] for cell in notebook.cells for out in cell.get("outputs", []) if "data" in out
-    ]
-    draw_figures([data for data in shown if FIGURE in data], scratch)
-    draw_panels([data for data in shown if WIDGET in data], copy)
+def refresh(path):
+    """Run a copy alone in a folder, so that whatever it writes stays out of the checkout."""
+    notebook = nbformat.read(path, as_version=4)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browser.open_notebook(shutil.copy(path, folder), width=1120, height=1600) as page,
+    ):
+        browser.command(page, "application:toggle-left-area")
+        browser.run_all(page)
+        panels = (browser.panel(page, number) for number in count())
+        ran = page.evaluate("window.jupyterapp.shell.currentWidget.model.toJSON().cells")
+        shown = page.locator(".jp-Notebook .jp-Cell").all()
+        for cell, result, element in zip(notebook.cells, ran, shown, strict=True):
+            if cell.cell_type == "code":
+                cell.execution_count = result["execution_count"]
+                cell.outputs = nbformat.from_dict(result["outputs"])
+                add_pictures(cell.outputs, element, panels)
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)
     size = path.stat().st_size
-    print(f"{path.name}: {size / 1000:.0f} kB", "(too large)" * (size > LARGEST))
+    print(f"{path.name}: {size / 1000:.0f} kB", "(too large)" * (size > LARGEST), flush=True)
 
 
-def draw_figures(outputs, scratch):
-    figures = [{part: data[FIGURE][part] for part in ("data", "layout")} for data in outputs]
-    files = [scratch / f"{i}.png" for i in range(len(figures))]
-    if figures:
-        plotly.io.write_images(figures, files, validate=False)
-    for data, file in zip(outputs, files, strict=True):
-        data.pop("text/html", None)
-        data["image/png"] = base64.b64encode(file.read_bytes()).decode()
-
-
-def draw_panels(outputs, path):
-    """A widget is dead without its kernel, so store a screenshot from real JupyterLab instead."""
-    if not outputs:
-        return
-    with browser.open_notebook(path) as page:
-        browser.command(page, "application:toggle-left-area")
-        browser.run_all(page)
-        for number, data in enumerate(outputs):
-            del data[WIDGET]
-            picture = browser.panel(page, number).screenshot()
-            data["image/png"] = base64.b64encode(picture).decode()
-            if path.name.startswith("00"):
-                (ROOT / "docs" / "images" / "panel.png").write_bytes(picture)
+def add_pictures(outputs, cell, panels):
+    """A panel is dead without its kernel, so its picture replaces it."""
+    figures = (cell.locator(".jp-RenderedPlotly .svg-container").nth(n) for n in count())
+    for data in (output.get("data", {}) for output in outputs):
+        if FIGURE in data or WIDGET in data:
+            drawn = next(panels if data.pop(WIDGET, None) else figures)
+            data["image/png"] = base64.b64encode(drawn.screenshot()).decode()
 
 
 if __name__ == "__main__":
+    lessons = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", default=lessons, help="by default, every lesson")
+    numbers = parser.parse_args().numbers
+    for number in numbers:
+        if number not in lessons:
+            sys.exit(f"There is no lesson {number}: use {' '.join(lessons)}.")
+        if missing := [name for name in NEEDS.get(number, ()) if not is_available(name)]:
+            sys.exit(f"Lesson {number} needs {' and '.join(missing)}: set HYBRIDLIB_DATA.")
     os.environ |= {"TQDM_DISABLE": "1", "PLOTLY_RENDERER": "plotly_mimetype"}
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        (scratch / "notebooks").mkdir()
-        for part in "example", "paper":
-            shutil.copytree(ROOT / "data" / part, scratch / "data" / part)
-        for path in sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb")):
-            if not sys.argv[1:] or path.name[:2] in sys.argv[1:]:
-                refresh(path, scratch)
+    for number in numbers:
+        refresh(lessons[number])
