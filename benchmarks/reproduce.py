@@ -1,26 +1,33 @@
 """The paper's tables and claims, with the `paper` preset, as the mean of several seeds."""
 
 import argparse
-from pathlib import Path
+from math import inf
 
 import pandas as pd
 
 import hybridlib as hl
 from benchmarks.report import show
+from hybridlib.course import DATA
 
-PAPER = Path(__file__).parents[1] / "data" / "paper"
+PAPER = DATA / "paper"
 METRICS = list(hl.metrics.OBJECTIVES.values())
 
 
-def holds(claim, difference, rival, significant):
-    """Level means within both 0.01 and 5% of the rival's figure, or not significantly different."""
-    level = abs(difference) <= min(0.01, 0.05 * rival) or not significant
-    return {
-        "higher": significant and difference > 0,
-        "lower": significant and difference < 0,
-        "level": level,
-        "not lower": level or difference > 0,
+def verdict(claim, low, high, rival):
+    """Lesson 6's rule: is the interval of a difference inside the claim's range, or outside it?
+
+    The margin for "level" is 0.01, or 5% of the rival's figure if that is less.
+    """
+    margin = min(0.01, 0.05 * rival)
+    least, most = {
+        "higher": (0, inf),
+        "lower": (-inf, 0),
+        "level": (-margin, margin),
+        "not lower": (-margin, inf),
     }[claim]
+    if least < low and high < most:
+        return "confirmed"
+    return "contradicted" if high <= least or most <= low else "undecided"
 
 
 def reproduce(name, seeds, generations=None):
@@ -48,9 +55,8 @@ def reproduce(name, seeds, generations=None):
             ours[metric].to_numpy() - theirs[metric].to_numpy(), ours["user"]
         )
         claims.loc[i, "paper"] = published.loc[method, metric] - published.loc[versus, metric]
-        claims.loc[i, "here"] = test.mean
-        confirmed = holds(claim, test.mean, theirs[metric].mean(), test.p < 0.05)
-        claims.loc[i, "verdict"] = "confirmed" if confirmed else "**no**"
+        claims.loc[i, ["here", "low", "high"]] = test.mean, test.low, test.high
+        claims.loc[i, "verdict"] = verdict(claim, test.low, test.high, theirs[metric].mean())
     return table[[m + side for m in METRICS for side in ("", " paper")]], claims.reset_index(
         drop=True
     )
@@ -62,4 +68,5 @@ if __name__ == "__main__":
     for name in parser.parse_args().data:
         table, claims = reproduce(name, seeds=[0, 1, 2])
         show(f"{name}: test figures (EILD is the paper's similarity)", table)
-        show(f"{name}: claims", claims)
+        counts = ", ".join(f"{n} {word}" for word, n in claims["verdict"].value_counts().items())
+        show(f"{name}: claims, with 95% intervals ({counts})", claims, digits=4)

@@ -1,52 +1,65 @@
 """The exercises of lesson 4."""
 
-from typing import Any
-
 import numpy as np
 
 from hybridlib import exercises as ex
-from hybridlib.exercises import call, same
+from hybridlib.search.operators import Individual
+from hybridlib.search.spea2 import dominance, raw_fitness
 
-_FOUR = np.array([[4, 4], [3, 3], [1, 5], [2, 1]])
+POINTS = [
+    (np.array([[4, 4], [3, 3], [1, 5], [2, 1]]),),
+    (np.array([[2, 2], [2, 1], [0, 3]]),),
+    (np.array([[2, 2, 1], [2, 1, 1], [2, 2, 1], [0, 0, 3]]),),
+]
+TIES = "Better on one objective and equal on the rest is enough to dominate."
+TWINS = "A point does not dominate itself or an equal point: it must be better somewhere."
+COLUMNS = "Use every objective, not only the first two."
+DIRECTION = "Higher is better here: check which point dominates which."
+
+
+def random_points(rng):
+    shape = rng.integers(1, 13), rng.integers(2, 5)
+    return (rng.integers(-1, 3, shape) / 4 if rng.random() < 0.7 else rng.random(shape),)
+
+
+def everywhere(compare, points):
+    return compare(points[:, None], points).all(axis=2)
 
 
 def non_dominated(points):
-    return [not any(all(other >= p) and any(other > p) for other in points) for p in points]
+    return ~dominance(points).any(axis=0)
+
+
+def penalties(beats):
+    return beats.sum(axis=1) @ beats
 
 
 ex.add(
     "4.1",
     "The non-dominated points",
     (
-        "A point stays if no other point dominates it. You may use dominates(a, b).",
-        "[not any(dominates(other, point) for other in points) for point in points]",
+        "A point is on the frontier if no point dominates it. You may use dominates(a, b).",
+        "Loop over the points. For each, ask whether any of the points dominates it.",
     ),
     solution=non_dominated,
-    trials=[
-        (_FOUR,),
-        (np.array([[2, 2, 1], [2, 1, 1], [2, 2, 1], [0, 0, 3]]),),
-    ],
+    trials=POINTS,
+    inputs=random_points,
     mistakes={
-        "Those are the dominated ones.": lambda points: np.logical_not(non_dominated(points)),
-        "Higher is better here: check the arguments' order.": lambda points: non_dominated(-points),
-        "A point does not dominate itself.": lambda points: [False] * len(points),
-        "Return a True or False for each point, not positions.": lambda points: np.flatnonzero(
-            non_dominated(points)
+        "Those are the dominated ones.": lambda p: ~non_dominated(p),
+        DIRECTION: lambda p: non_dominated(-p),
+        "Those dominate something, which is another question.": lambda p: ~non_dominated(-p),
+        "Return true or false for each point, not positions.": lambda p: np.flatnonzero(
+            non_dominated(p)
         ),
-        "Better on one objective and equal on the rest is enough to dominate.": lambda points: [
-            not (points > p).all(axis=1).any() for p in points
-        ],
-        "Equal points do not dominate each other.": lambda points: [
-            (points >= p).all(axis=1).sum() == 1 for p in points
-        ],
+        "Return true or false for each point, not the points.": lambda p: p[non_dominated(p)],
+        TIES: lambda p: ~everywhere(np.greater, p).any(axis=0),
+        TWINS: lambda p: ~everywhere(np.greater_equal, p).any(axis=0),
+        "Two equal points do not dominate each other.": lambda p: (
+            everywhere(np.greater_equal, p).sum(axis=0) == 1
+        ),
+        COLUMNS: lambda p: non_dominated(p[:, :2]),
     },
 )
-
-
-def raw_fitness(points):
-    beats = np.array([[all(a >= b) and any(a > b) for b in points] for a in points])
-    return beats.sum(axis=1) @ beats
-
 
 ex.add(
     "4.2",
@@ -56,20 +69,25 @@ ex.add(
         "Then, for each point, add up the strengths of the points that dominate it.",
     ),
     solution=raw_fitness,
-    trials=[
-        (_FOUR,),
-        (np.array([[1, 1, 1], [2, 2, 2], [3, 3, 3], [4, 4, 4]]),),
-    ],
+    trials=POINTS,
+    inputs=random_points,
     mistakes={
-        "Those are the strengths. Sum them over each point's dominators.": lambda points: [
-            sum(all(a >= b) and any(a > b) for b in points) for a in points
-        ],
-        "That counts the dominators. Add up their strengths.": lambda points: [
-            sum(all(a >= b) and any(a > b) for a in points) for b in points
-        ],
+        "Those are the strengths. Sum them over each point's dominators.": lambda p: dominance(
+            p
+        ).sum(axis=1),
+        "That counts the dominators. Add up their strengths.": lambda p: dominance(p).sum(axis=0),
+        "Sum over the points that dominate it, not those that it dominates.": lambda p: (
+            dominance(p) @ dominance(p).sum(axis=1)
+        ),
+        "Strength is how many a point dominates, not how many dominate it.": lambda p: (
+            dominance(p).sum(axis=0) @ dominance(p)
+        ),
+        DIRECTION: lambda p: raw_fitness(-p),
+        TIES: lambda p: penalties(everywhere(np.greater, p)),
+        TWINS: lambda p: penalties(everywhere(np.greater_equal, p)),
+        COLUMNS: lambda p: raw_fitness(p[:, :2]),
     },
 )
-
 
 ex.add(
     "4.3",
@@ -81,29 +99,29 @@ ex.add(
     solution="C",
     mistakes={
         "A": "A is an end of the frontier, far from the rest. Truncation keeps the ends.",
-        "B": "B is in the closest pair, but its partner's second-nearest is closer.",
+        "B": "B is in the closest pair. Now compare the pair's second-nearest neighbours.",
         "D": "D has a close neighbour, but another pair is closer still.",
         "E": "E is an end of the frontier, far from the rest. Truncation keeps the ends.",
     },
 )
 
 
-def _breaks_the_search(parents: Any) -> str | None:
-    from hybridlib.search.operators import Individual
-
-    for size in 6, 10:
-        archive: list[Any] = [Individual([float(i)]) for i in range(size)]
-        for i, individual in enumerate(archive):
-            individual.fitness.values = ((i + 3) % size, -i, 0)
-        chosen = call(parents, archive, 4)
-        if not isinstance(chosen, list) or not all(isinstance(one, Individual) for one in chosen):
+def judge_greedy(parents):
+    rng = np.random.default_rng(0)
+    for _ in range(ex.RANDOM_TRIALS):
+        points, n = rng.random((rng.integers(1, 12), 3)), int(rng.integers(1, 15))
+        archive = [Individual(rng.random(2).round(2).tolist()) for _ in points]
+        for individual, point in zip(archive, points.tolist(), strict=True):
+            individual.fitness.values = point
+        chosen = ex.call(parents, archive, n)
+        if not isinstance(chosen, list) or not all(isinstance(c, Individual) for c in chosen):
             return "Return a list of individuals from the archive."
-        if len(chosen) != 4:
-            return f"Asked for 4 parents, it gave {len(chosen)}. Repeat the one individual n times."
-        if len({tuple(one) for one in chosen}) > 1:
-            return "These parents still differ. Every one should be the single most accurate."
-        if not same(chosen[0], [size - 4]):
-            return "That is not the most accurate. Accuracy is individual.fitness.values[0]."
+        if len(chosen) != n:
+            return f"Asked for {n} parents, it gave {len(chosen)}. Repeat one individual n times."
+        if any(each != chosen[0] for each in chosen):
+            return "These parents differ. Every one should be the single most accurate."
+        if chosen[0] != archive[points[:, 0].argmax()]:
+            return "That is not the most accurate. Accuracy is the first of fitness.values."
     return None
 
 
@@ -111,8 +129,8 @@ ex.add(
     "4.4",
     "Break the search",
     (
-        "max(archive, key=...) finds one individual. Its accuracy is fitness.values[0].",
-        "[best] * n is a list of n parents.",
+        "max takes a key: a function that gives the number to compare individuals by.",
+        "Find the one best individual first. Multiplying a list repeats what is in it.",
     ),
-    judge=_breaks_the_search,
+    judge=judge_greedy,
 )
