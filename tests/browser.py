@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -13,9 +14,11 @@ from pathlib import Path
 
 import nbformat
 import psutil
+import websocket
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 NO_BROWSER = "needs Chromium on PATH"
 PANEL = ".hybridlib-panel"
 SETTINGS = {
@@ -41,6 +44,35 @@ def chromium(width=1280, height=800, scale=1):
             yield page
         finally:
             browser.close()
+
+
+@contextmanager
+def firefox(file):
+    """A file in Firefox. Yields `evaluate(script)`, and a function for other BiDi commands."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        options = "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"
+        process = subprocess.Popen([FIREFOX, *options], stderr=subprocess.PIPE, text=True)
+        try:
+            address = next(m[0] for line in process.stderr if (m := re.search(r"ws://\S+", line)))
+            socket = websocket.create_connection(f"{address}/session", 60, suppress_origin=True)
+
+            def send(method, **parameters):
+                socket.send(json.dumps({"id": 1, "method": method, "params": parameters}))
+                if "result" not in (answer := json.loads(socket.recv())):
+                    raise RuntimeError(answer)
+                return answer["result"]
+
+            def evaluate(script):
+                options = {"target": {"context": tab}, "awaitPromise": False}
+                answer = send("script.evaluate", expression=f"JSON.stringify({script})", **options)
+                return json.loads(answer["result"]["value"])
+
+            send("session.new", capabilities={})
+            tab = send("browsingContext.create", type="tab")["context"]
+            send("browsingContext.navigate", context=tab, url=file.as_uri(), wait="complete")
+            yield evaluate, lambda method, **parameters: send(method, context=tab, **parameters)
+        finally:
+            _stop(process)
 
 
 @contextmanager
@@ -114,6 +146,27 @@ def drag(panel, label, to, steps=10):
     mouse.up()
 
 
+def overlaps(panel):
+    """The panel's controls and headings that cover one another, or stick out of it."""
+    return panel.evaluate(
+        """panel => {
+            const parts = "button, input, select, .widget-slider, .hl-heading > *, .hl-names > *";
+            const boxes = [...panel.querySelectorAll(parts)]
+                .flatMap(part => [...part.getClientRects()].map(box => [part.outerHTML, box]));
+            const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+                && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+            return boxes.filter(([, a]) => a.right > panel.getBoundingClientRect().right
+                || boxes.some(([, b]) => a !== b && meet(a, b))).map(([name]) => name);
+        }"""
+    )
+
+
+def sliders_to_titles(panel):
+    """The pixels from the top of the sliders to the bottom of the top ten."""
+    sliders, top = (panel.locator(part).bounding_box() for part in (".hl-sliders", ".hl-top"))
+    return top["y"] + top["height"] - sliders["y"]
+
+
 @contextmanager
 def _server(folder):
     """JupyterLab on a free port, with settings of its own and this Python as its kernel."""
@@ -161,7 +214,7 @@ def _address(server, home):
 
 
 def _stop(server):
-    """End the server and its kernels."""
+    """End a process and all that it started."""
     if server.poll() is None:
         for process in psutil.Process(server.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):

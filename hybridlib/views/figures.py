@@ -19,10 +19,8 @@ from hybridlib.views.points import axis_order, decimals, hybrid_points, method_p
 from hybridlib.views.priorities import triangle
 from hybridlib.views.style import BLUE, INK, LEGEND_ABOVE, RED, compact, literal, styled
 
-__all__ = [
-    "bars", "frontier", "frontier_3d", "frontiers", "growth", "lines", "scatter", "triangle",
-    "weights",
-]  # fmt: skip
+__all__ = ["bars", "lines", "scatter", "triangle"]
+__all__ += ["frontier", "frontier_3d", "frontiers", "growth", "weights"]
 
 MARKERS: dict[str, dict[str, Any]] = {
     "Hybrids": {"size": 6, "color": BLUE},

@@ -10,42 +10,35 @@ import numpy as np
 from hybridlib.data.layouts import CREDIT
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
+from hybridlib.recommenders import Training
 from hybridlib.views import scene
 
 TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("hybridlib", "views"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
+    loader=jinja2.PackageLoader("hybridlib", "views"), autoescape=True, trim_blocks=True
 )
+TEMPLATES.undefined = jinja2.StrictUndefined
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-TEMPLATES.globals["source"] = lambda name: (
-    files("hybridlib.views").joinpath(name).read_text("utf-8")
-)
-POPULAR, TASTES, LIKES = 150, 5, 4
+SOURCES = {
+    kind: (files(__package__) / f"panel.{kind}").read_text("utf-8") for kind in ("js", "css")
+}
+POPULAR, TASTES, LIKES = 200, 5, 4
 CROWD = 5  # titles go together only if so many users rated both, so a taste is nobody's own
 
 
 def page_html(
-    frontier: Frontier,
-    tastes: Mapping[str, Any] | None = None,
-    state: Mapping[str, Any] | None = None,
-    template: str = "page.html",
-    **more: Any,
+    frontier: Frontier, template: str, state: dict, tastes: Any = None, **more: Any
 ) -> str:
     """`state` is where the sliders and options start, and `more` is for the template."""
     data, audience = frontier.evaluation.data, frontier.evaluation.audience
-    if tastes is not None and not (isinstance(tastes, Mapping) and tastes):
-        raise InputError(
-            'Give tastes with their names, as in {"Cartoons": ["Toy Story", "Shrek"]}.'
-        )
     if tastes is None:
         people: list = [
             (f"A fan of {data.items['title'].iloc[rows[0]]}", [(row, 5.0) for row in rows])
-            for rows in example_tastes(frontier)
+            for rows in example_tastes(audience.everyone)
         ]
-    else:
+    elif isinstance(tastes, Mapping) and tastes:
         people = [(str(name), audience.person(liked=liked)) for name, liked in tastes.items()]
+    else:
+        raise InputError('Give tastes with their names, as in {"Cartoons": ["Toy Story"]}.')
     contents = {
         "outline": scene.outline(frontier),
         "plots": {split: scene.plot(frontier, split, True) for split in ("validation", "test")},
@@ -54,29 +47,28 @@ def page_html(
             | scene.top_tens(frontier, tuple(sorted(likes)), frontier.genes)
             for name, likes in people
         ],
-        "state": {"priorities": scene.opening_priorities(frontier), **(state or {})},
+        "state": {"priorities": scene.opening_priorities(frontier), **state},
     }
     credit = CREDIT if CREDIT in data.notes else ""  # other notes may name users
     more |= {"frontier": frontier, "study": frontier.study, "data": data, "credit": credit}
-    return TEMPLATES.get_template(template).render(contents=contents, **more)
+    return TEMPLATES.get_template(template).render(contents=contents, **SOURCES, **more)
 
 
-def example_tastes(frontier: Frontier) -> list[list[int]]:
+def example_tastes(everyone: Training) -> list[list[int]]:
     """Small groups of popular items that share an audience, each unlike the groups before it."""
-    everyone = frontier.evaluation.audience.everyone
     pool = np.argsort(-everyone.raters, kind="stable")[:POPULAR]
     seen = everyone.seen[:, pool].astype(float)
     together = (seen.T @ seen).toarray()
-    # Users who rate nearly everything say little about which titles go together.
-    weighted = (seen.T @ (seen / np.maximum(seen.sum(axis=1), 1)[:, None] ** 2)).toarray()
-    lengths = np.sqrt(weighted.diagonal()).clip(1e-12)
-    alike = np.where(together >= CROWD, weighted / lengths / lengths[:, None], 0)
-    tastes, free, first = [], together.diagonal() >= CROWD, 0
-    while len(tastes) < TASTES and free.any():
-        nearest = np.argsort(-alike[first] * free, kind="stable")
-        group = [first, *(i for i in nearest if i != first and free[i] and alike[first, i])][:LIKES]
-        tastes.append(pool[group].tolist())
-        free[group] = False
-        overlap = alike[:, np.isin(pool, np.concatenate(tastes))].max(axis=1)
-        first = int(np.argmax(np.where(free, together.diagonal() / (overlap + 0.1) ** 2, -1)))
-    return tastes or [pool[:1].tolist()]
+    raters = together.diagonal().clip(1)
+    # As in EASE, the inverse discounts what two titles share merely by being popular.
+    inverse = np.linalg.inv(together + raters.mean() * np.eye(len(pool)))
+    ties = -inverse / np.sqrt(inverse.diagonal()) * (together >= CROWD)
+    alike, free, first = together / np.sqrt(np.outer(raters, raters)), raters >= CROWD, 0
+    groups: list[list[int]] = []
+    while not groups or (len(groups) < TASTES and free.any()):
+        mates = [i for i in np.argsort(-ties[first]) if free[i] and ties[first, i] > 0]
+        groups.append([first, *mates[: LIKES - 1]])
+        free[groups[-1]] = False
+        overlap = alike[:, np.concatenate(groups)].max(axis=1)
+        first = int(np.argmax(free * raters / (overlap + 0.1) ** 2))
+    return [pool[group].tolist() for group in groups]

@@ -55,7 +55,7 @@ function bars(rows, largest, bothWays) {
 function describe({ title, genres, share }, lead, mark) {
   return html`<span class="hl-rank">${lead}</span><span class="hl-item-title" title="${title}">${
     title}</span><span class="hl-mark">${mark}</span><small>${genres.replaceAll("|", ", ")}</small>
-    <span class="hl-share">${share < 0.01 ? "<1" : Math.round(100 * share)}%</span>`;
+    <span class="hl-share" title="The share of users who rated it">${share < 0.01 ? "<1" : Math.round(100 * share)}%</span>`;
 }
 
 function shelf({ title, note, titles, liked, empty }) {
@@ -79,16 +79,17 @@ function topTen(top, before) {
       style="--from:${was < 0 ? 0 : was - place}">${describe(each, place + 1, mark)}</div>`;
   });
   const empty = top ? "There is nothing left to recommend." : "Choose a few titles that you like.";
-  return html`${heading("Top ten", "point at a title to see why; % rated it")}${
+  return html`${heading("Top ten", "point at one to see why")}${
     rows.length ? html`<div role="list">${rows}</div>` : html`<p>${empty}</p>`}`;
 }
 
-function why({ z }, genes, names) {
+function why({ title, z }, genes, names) {
   const parts = names.map((name, k) => [name, genes[k] * z[k]]).filter((_, k) => genes[k]);
   parts.sort((a, b) => b[1] - a[1]);
   const values = parts.map(([, value]) => value);
   return html`<div class="hl-why" role="tooltip">${
-    heading("Why this title?", `weight × z-score, ${number(sum(values))} in all`)}${
+    heading(`Why ${title}?`)}<small>Each constituent adds its weight × its z-score, which
+    makes ${number(sum(values))}.</small>${
     bars(parts, Math.max(1e-9, ...values.map(Math.abs)), true)}${
     genes.at(-1) ? html`<small>Re-ranking for diversity then sets the order.</small>` : ""}</div>`;
 }
@@ -168,6 +169,7 @@ function frontier({ objectives, order, size: [width, height], constituents }, pl
 function mount(el, outline, act, tastes) {
   const { objectives, order, constituents, genes } = outline;
   const lead = objectives[order[0]];
+  const [worst, best] = lead.minimise ? lead.range.toReversed() : lead.range;
   const weights = genes.flatMap((row) => row.slice(0, -1));
   const heaviest = weights.reduce((most, each) => Math.max(most, Math.abs(each)), 1);
   const bothWays = weights.some((each) => each < 0);
@@ -211,7 +213,7 @@ function mount(el, outline, act, tastes) {
       <div class="hl-shelf"></div>
     </div>
     <div class="hl-map">
-      <div class="hl-row">${heading("Frontier", "each dot is a hybrid: click one")}${
+      <div class="hl-row">${heading("Frontier", "click a dot")}${
         toggles("split", [["Validation", "validation", "The figures that selection uses"],
           ["Test", "test", "Held-out figures, never used to select"]])}</div>
       <div class="hl-plot" tabindex="0" role="application"
@@ -227,7 +229,7 @@ function mount(el, outline, act, tastes) {
     part(name).innerHTML = filled[name] = String(markup);
   }
   const search = part("search");
-  let state, plot, drawn, cursor, limits, before, plane = 0;
+  let state, plot, drawn, cursor, before, plane = 0;
 
   function show(newState = state, newPlot = plot) {
     if (newState.of !== state?.of) before = newState.top;
@@ -239,7 +241,6 @@ function mount(el, outline, act, tastes) {
       drawn = frontier(outline, (plot = newPlot), plane);
       fill("plot", drawn.markup);
     }
-    if (state.split === "validation") limits ??= extent(plot.hybrids, order[0]);
     const { index, clicked, limit } = state;
     if (clicked === null) cursor = undefined;
     part("marker").style.transform = `translate(${drawn.pixels[index].join("px,")}px)`;
@@ -249,7 +250,9 @@ function mount(el, outline, act, tastes) {
     part("shade").setAttribute("height", to - from);
     const bound = limit === null ? "" : number(limit, lead.decimals);
     part("options output").textContent = bound || "any";
-    if (limit === null && document.activeElement !== part("limit")) part("limit").value = 0;
+    if (document.activeElement !== part("limit")) {
+      part("limit").value = limit === null ? 0 : (100 * (limit - worst)) / (best - worst);
+    }
 
     const reason = clicked !== null ? "chosen on the plot; move a slider to steer again"
       : `best of ${number(genes.length, 0)} ${
@@ -299,7 +302,10 @@ function mount(el, outline, act, tastes) {
     act({ take: search.value, query: "" });
     search.value = "";
   });
-  on("user input", "change", ({ target }) => act({ user: target.value.trim() }));
+  on("user input", "change", ({ target }) => {
+    act({ user: target.value.trim() });
+    target.value = state.user; // the box always names the user whose lists are shown
+  });
   on("taste", "change", ({ target }) => act({ taste: target.selectedIndex }));
   on("more", "click", ({ target }) => {
     target.setAttribute("aria-expanded", !part("options").toggleAttribute("hidden"));
@@ -309,7 +315,6 @@ function mount(el, outline, act, tastes) {
     show();
   });
   on("limit", "input", ({ target }) => {
-    const [worst, best] = lead.minimise ? [...limits].reverse() : limits;
     const limit = best - (1 - target.value / 100) * (best - worst);
     act({ limit: Number(target.value) ? limit : null, clicked: null });
   });
@@ -350,7 +355,7 @@ function mount(el, outline, act, tastes) {
   on("top", "pointerleave", () => explain(part("top :focus")));
   on("top", "focusout", () => explain());
   on("top", "keydown", ({ key }) => key === "Escape" && explain());
-  return { show, setLimits: (range) => (limits = range) };
+  return show;
 }
 
 // The panel with the browser's own sliders, where there are no ipywidgets.
@@ -359,8 +364,8 @@ function standalone(root, outline, act, tastes) {
     ({ name }) => html`<input type="range" max="1" step="0.01" aria-label="${name}"/>`,
   )}</div><div class="hl-drawing"></div></div>`;
   const sliders = [...root.querySelectorAll("input")];
-  const panel = mount(root.querySelector(".hl-drawing"), outline, act, tastes);
-  function show(state, plot) {
+  const show = mount(root.querySelector(".hl-drawing"), outline, act, tastes);
+  return (state, plot) => {
     sliders.forEach((slider, k) => {
       slider.value = state.priorities[k];
       slider.oninput = () => act({
@@ -368,9 +373,8 @@ function standalone(root, outline, act, tastes) {
         clicked: null,
       });
     });
-    panel.show(state, plot);
-  }
-  return { ...panel, show };
+    show(state, plot);
+  };
 }
 
 // On a page
@@ -395,7 +399,7 @@ function selector({ objectives, order: [lead] }, points) {
 
 function page(root, { outline, plots, tastes, state: opening }) {
   const select = selector(outline, plots.validation.hybrids);
-  const panel = standalone(root, outline, act, tastes.map(({ name }) => name));
+  const show = standalone(root, outline, act, tastes.map(({ name }) => name));
   const state = { rule: "mean", limit: null, clicked: null, split: "validation", taste: 0 };
   function act(action) {
     Object.assign(state, action);
@@ -403,9 +407,8 @@ function page(root, { outline, plots, tastes, state: opening }) {
     const { likes, lists, titles } = tastes[state.taste];
     const shelf = { title: "Likes", note: "an example, not a real user", titles: likes };
     const top = lists[index].map((position) => titles[position]);
-    panel.show({ ...state, index, top, shelf, of: state.taste }, plots[state.split]);
+    show({ ...state, index, top, shelf, of: state.taste }, plots[state.split]);
   }
-  panel.setLimits(extent(plots.validation.hybrids, outline.order[0]));
   act(opening);
 }
 
@@ -415,7 +418,7 @@ function page(root, { outline, plots, tastes, state: opening }) {
 async function picture(model) {
   const root = document.createElement("div");
   root.className = "hybridlib-panel hl-picture";
-  standalone(root, model.get("outline")).show(model.get("state"), model.get("plot"));
+  standalone(root, model.get("outline"))(model.get("state"), model.get("plot"));
   for (const input of root.querySelectorAll("input")) input.setAttribute("value", input.value);
   document.body.append(root);
   const { offsetWidth: width, offsetHeight: height } = root;
@@ -448,10 +451,10 @@ function render({ model, el }) {
     waiting ??= setTimeout(slow ? () => {} : notLive, PATIENCE);
     model.send(action);
   }
-  const panel = mount(el, outline, ask);
+  const draw = mount(el, outline, ask);
   const keep = async () => model.send({ picture: await picture(model) });
   function show() {
-    panel.show(model.get("state"), model.get("plot"));
+    draw(model.get("state"), model.get("plot"));
     clearTimeout(resting);
     if (greeted) resting = setTimeout(keep, 1000);
   }
@@ -484,7 +487,7 @@ function render({ model, el }) {
     });
   }
   const watching = setInterval(watch, 200);
-  model.on("comm_live_update", ask);
+  model.on("comm_live_update", () => ask());
   show();
   ask();
   return () => [watching, waiting, resting].forEach(clearTimeout);

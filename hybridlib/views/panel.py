@@ -1,9 +1,6 @@
 """The slider panel in a notebook. Python selects and recommends, and panel.js draws."""
 
-import html
 from collections.abc import Hashable, Mapping
-from functools import cached_property
-from importlib.resources import files
 from itertools import cycle
 from os import PathLike
 from pathlib import Path
@@ -21,18 +18,10 @@ from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
 from hybridlib.output import write_files
 from hybridlib.views import scene
-from hybridlib.views.page import page_html
+from hybridlib.views.page import SOURCES, TEMPLATES, page_html
 from hybridlib.views.points import axis_order
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-# A saved notebook keeps this. Its style hides it beside the live panel, and otherwise hides
-# JupyterLab's complaint that the widget above it is gone.
-STORED = """<style>
-:root:has(.hl-{id}) .hl-stored-{id} {{ display: none; }}
-.jp-OutputArea-child:has(+ * .hl-stored-{id}):has(> [data-mime-type*="widget-view"]):not(
-  :has(.hl-{id})) {{ display: none; }}
-</style><div class="hl-stored-{id}"><p><b>Not live: a saved notebook keeps only a picture of the
-sliders.</b> To bring them to life, choose Run ▸ Run All Cells.</p>{picture}</div>"""
 
 
 def explore(frontier: Frontier, user: Hashable = None) -> "Panel":
@@ -45,8 +34,7 @@ def explore(frontier: Frontier, user: Hashable = None) -> "Panel":
 class Drawing(anywidget.AnyWidget):
     """All of the panel but its sliders. A trait is sent only when it changes."""
 
-    _esm = files("hybridlib.views").joinpath("panel.js").read_text("utf-8")
-    _css = files("hybridlib.views").joinpath("panel.css").read_text("utf-8")
+    _esm, _css = SOURCES["js"], SOURCES["css"]
     outline: traitlets.Dict = traitlets.Dict().tag(sync=True)
     plot: traitlets.Dict = traitlets.Dict().tag(sync=True)
     state: traitlets.Dict = traitlets.Dict().tag(sync=True)
@@ -66,7 +54,8 @@ class Panel(widgets.Box):
         self._liked: list[int] = []  # the visitor's items, by row number
         self._options: dict[str, Any] = {"rule": "mean", "limit": None, "clicked": None}
         self._options |= {"split": "validation", "baselines": False, "who": "user", "query": ""}
-        self._picture, self._displayed, self._setting = "", False, False
+        self._picture, self._setting = "", False
+        self._high = self._data.stars >= relevance_threshold(self._data.feedback, self._data.stars)
 
         opening = zip(frontier.study.labels, scene.opening_priorities(frontier), strict=True)
         self.sliders = {
@@ -99,16 +88,14 @@ class Panel(widgets.Box):
         """
         priorities = [slider.value for slider in self.sliders.values()]
         state = {key: self._options[key] for key in ("rule", "limit", "clicked", "split")}
-        text = page_html(self.frontier, tastes, state | {"priorities": priorities})
+        text = page_html(self.frontier, "page.html", state | {"priorities": priorities}, tastes)
         write_files({Path(path).expanduser(): text})
 
     def _receive(self, action: dict[str, Any]) -> None:
         """Every message gets an answer, so that the browser can tell when the kernel is gone."""
         if "picture" in action:
-            source = html.escape(f"data:image/png;base64,{action['picture']}")
-            self._picture = f'<img alt="A picture of the slider panel" src="{source}">'
-            if self._displayed:
-                self._store(update=True)
+            self._picture = action["picture"]
+            self._store(update=True)
         elif action:
             self._act(action)
         self.drawing.send({"pictured": bool(self._picture)})
@@ -120,10 +107,8 @@ class Panel(widgets.Box):
             self._update(action)
         except Exception as error:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            self._options, self.drawing.state = (
-                before,
-                self.drawing.state | {"error": f"{kind}{error}"},
-            )
+            self._options = before
+            self.drawing.state = self.drawing.state | {"error": f"{kind}{error}"}
 
     def _update(self, action: dict[str, Any]) -> None:
         frontier, options = self.frontier, self._options
@@ -186,7 +171,7 @@ class Panel(widgets.Box):
         """The user's best ratings, among those that are high enough to count as relevant."""
         data = self._data
         own = np.arange(*np.searchsorted(data.pairs[0], np.array([0, 1], np.int32) + self._row))
-        high = own[data.stars[own] >= self._threshold]
+        high = own[self._high[own]]
         rows = data.pairs[1][high]
         rows = rows[np.lexsort((-data.popularity.to_numpy()[rows], -data.values[high]))]
         return {
@@ -196,19 +181,14 @@ class Panel(widgets.Box):
             "empty": "This user rated nothing highly.",
         }
 
-    @cached_property
-    def _threshold(self) -> float:
-        return relevance_threshold(self._data.feedback, self._data.stars)
-
     def _ipython_display_(self, **_: Any) -> None:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         display({WIDGET: view, "text/plain": repr(self)}, raw=True)
-        self._displayed = True
         self._store()
 
     def _store(self, update: bool = False) -> None:
-        stored = {"text/html": STORED.format(id=self.model_id, picture=self._picture)}
-        display(stored, raw=True, display_id=self.model_id, update=update)
+        text = TEMPLATES.get_template("stored.html").render(id=self.model_id, picture=self._picture)
+        display({"text/html": text}, raw=True, display_id=self.model_id, update=update)
 
     def __repr__(self) -> str:
         return "The slider panel (run the notebook to use it)"

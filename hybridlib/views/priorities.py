@@ -32,10 +32,9 @@ def triangle(frontier: Frontier, rule: str = "mean") -> go.Figure:
         return styled(steps, title, f"Priority of {first}, in %", "The hybrid selected")
 
     figure = styled(go.Figure(), title, height=600, margin={"t": 125, "b": 85}, showlegend=False)
-    note = f"from {len(grid):,} priority vectors; each patch of colour is one hybrid"
-    figure.layout.title.subtitle.text = note + "; other priorities are 0" * (
-        len(frontier.study.labels) > 3
-    )
+    rest = "; other priorities are 0" * (len(frontier.study.labels) > 3)
+    note = f"from {len(grid):,} priority vectors; each patch of colour is one hybrid{rest}"
+    figure.layout.title.subtitle.text = note
     cells = {"symbol": "hexagon", "size": 11.5, "colorscale": TINTS, "cmin": 0, "cmax": 7}
     cells["color"] = np.array([tints[index] for index in indices], np.uint8)
     hover = "".join(f"{label}: %{{{side}}}%<br>" for label, side in zip(labels, "abc", strict=True))

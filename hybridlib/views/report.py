@@ -14,11 +14,10 @@ from hybridlib.views.page import page_html
 
 def report_html(frontier: Frontier, table: pd.DataFrame) -> str:
     """The page for a frontier, and for the table from `study.compare(frontier.picks())`."""
-    study, picks = frontier.study, frontier.picks()
-    lead = points.axis_order(study)[0]
+    study, lead = frontier.study, points.axis_order(frontier.study)[0]
     leader = replace(frontier.select(**{lead: 1}), name="Leader")
-    best, mean = study.best_constituent(), picks[0]
-    more: dict[str, Any] = {"rival": None}
+    best = study.best_constituent()
+    more: dict[str, Any] = {"lead": lead, "leader": leader, "best": best, "rival": None}
     if "TopPop" in study.constituents:
         rival = study.rival()
         theirs = replace(rival.select(**{lead: 1}), name="Rival's leader")
@@ -26,21 +25,16 @@ def report_html(frontier: Frontier, table: pd.DataFrame) -> str:
         split = "validation" if str(table.columns.name).startswith("validation") else "test"
         rows = study.compare(extra, split=split).loc[[hybrid.name for hybrid in extra]]
         table = pd.concat([table, rows.drop(table.index, errors="ignore")])
-        more = {"rival": rival, "against_rival": _differences(leader, theirs)[lead]}
+        more |= {"rival": rival, "against_rival": _differences(leader, theirs)[lead]}
     numbers = table.select_dtypes("number")
     return page_html(
         frontier,
-        state={"split": "test"},
-        template="report.html",
+        "report.html",
+        {"split": "test"},
         table=table,
         decimals={name: points.decimals(column) + 1 for name, column in numbers.items()},
-        picks=picks,
-        lead=lead,
-        leader=leader,
-        best=best,
         leader_gains=_differences(leader, best),
-        mean_gains=_differences(mean, best),
-        chance=study.evaluation["test"].split.chance(study.evaluation.cutoff),
+        mean_gains=_differences(frontier.select(), best),
         method=summary.lines(study.evaluation),
         **more,
     )

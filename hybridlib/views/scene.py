@@ -19,6 +19,7 @@ def outline(frontier: Frontier) -> dict[str, Any]:
     return {
         "objectives": [
             {"name": slider_name(name), "decimals": points.decimals(values)}
+            | {"range": [values.min(), values.max()]}
             | {key: getattr(each, key) for key in ("label", "metric", "meaning", "minimise")}
             for (name, each), values in zip(objectives.items(), frontier.validation.T, strict=True)
         ],
@@ -53,10 +54,8 @@ def _plane(hybrids: pd.DataFrame, methods: pd.DataFrame) -> dict[str, Any]:
     cloud, marks, ranges = hybrids.to_numpy(), methods.to_numpy(), []
     names = [labels.shortened(name, 17) for name in methods.index]
     for ours, theirs, arrows in zip(cloud.T, marks.T, ("←→", "↓↑"), strict=True):
-        reach = max(
-            np.ptp(ours) / 2, 2 * np.median(abs(theirs - theirs.clip(min(ours), max(ours))))
-        )
-        far = (theirs < ours.min() - reach) | (theirs > ours.max() + reach)
+        outside = abs(theirs - theirs.clip(ours.min(), ours.max()))
+        far = outside > max(np.ptp(ours) / 2, 2 * np.median(outside))
         ranges.append(labels.padded([*ours, *theirs[~far]], 0.14))
         for i in np.flatnonzero(far):
             arrow = arrows[int(theirs[i] > ours.max())]
@@ -100,9 +99,7 @@ def opening_priorities(frontier: Frontier) -> list[float]:
         return [0.5] * len(names)
     for share in 0.4, 0.5, 0.6, 0.7, 0.8:
         priorities = [share if n == lead else round((1 - share) / len(names[1:]), 2) for n in names]
-        if (
-            frontier.validation[frontier.select(*priorities).index, names.index(lead)]
-            >= 0.95 * best
-        ):
+        reached = frontier.validation[frontier.select(*priorities).index, names.index(lead)]
+        if reached >= 0.95 * best:
             break
     return priorities

@@ -6,8 +6,7 @@ import pytest
 
 import hybridlib as hl
 from hybridlib.views import figures, labels
-from hybridlib.views.report import report_html
-from tests.views.awkward import AWKWARD, awkward_frontier
+from tests.views.awkward import AWKWARD, EVERY_FRONTIER, five_objectives, two_objectives
 
 TABLE = pd.DataFrame({AWKWARD: [1.0, 20, 300], "b": [3, 2, 1], "kind": [AWKWARD, "x", "x"]})
 EVERY_FIGURE = {
@@ -24,11 +23,9 @@ EVERY_FIGURE = {
 
 
 @pytest.mark.parametrize("name", EVERY_FIGURE)
-@pytest.mark.parametrize("hybrids", [slice(None), slice(1)], ids=["many", "one"])
-def test_figures_are_titled_small_and_literal(name, hybrids):
-    whole = awkward_frontier()
-    frontier = replace(whole, genes=whole.genes[hybrids], validation=whole.validation[hybrids])
-    figure = EVERY_FIGURE[name](frontier)
+@pytest.mark.parametrize("make", EVERY_FRONTIER)
+def test_figures_are_titled_small_and_literal(name, make):
+    figure = EVERY_FIGURE[name](make())
     layout = figure.layout
     assert layout.title.text
     assert any(a.title.text for a in (layout.yaxis, layout.scene.yaxis, layout.ternary.baxis))
@@ -43,7 +40,7 @@ def test_frontier_plots_the_split_and_names_every_method(small_frontier):
     figure = figures.frontier(small_frontier, "test", picks)
     cloud = figure.data[0]
     assert np.c_[cloud.y, cloud.x, cloud.marker.color] == pytest.approx(small_frontier.test)
-    table = study.compare(picks)
+    table = study.compare(picks).drop("Chance")
     heights = {note.text: note.y for note in figure.layout.annotations}
     assert heights == pytest.approx(table["recall@10"].to_dict())
 
@@ -55,8 +52,8 @@ def test_a_similarity_is_called_one(small_data, small_frontier):
     paper = study.evolve(1, population=8)
     for figure in figures.frontier, figures.frontier_3d, figures.triangle:
         assert "similarity" in figure(paper).to_json()
-    parts = hl.explore(paper).parts
-    assert "similarity" in parts["plot"].html and "similarity" in parts["scores"].html
+    assert "sampled" in figures.frontier(paper).layout.title.text
+    assert "sampled" not in figures.frontier(small_frontier).layout.title.text
     with pytest.raises(hl.InputError, match="alike"):
         figures.frontiers({"paper": paper, "ours": small_frontier}, x="diversity")
 
@@ -113,11 +110,19 @@ def test_crowded_labels_stay_apart_and_inside(seed):
     assert (centres >= halves).all() and (centres + halves <= size).all()
 
 
-def test_report_holds_the_table_and_the_notes(small_frontier):
-    study = small_frontier.study
-    table = study.compare(small_frontier.picks())
-    page = report_html(small_frontier, table)
-    for name, recall in table["recall@10"].items():
-        assert f"<th>{name}</th>" in page and f">{recall:.4f}<" in page
-    assert page.count("<small>▲") == table["significant"].str.count("▲").sum()
-    assert study.notes and all(note in page for note in study.notes)
+def test_any_objectives_can_take_the_axes():
+    frontier = five_objectives()
+    table, figure = frontier.table, figures.frontier(frontier)
+    assert figure.data[0].y == pytest.approx(table["validation_accuracy"].to_numpy())
+    assert figure.data[0].x.tolist() == table["validation_cost"].tolist()
+    figure = figures.frontier(frontier, x="price", y="coverage", colour="cost")
+    shown = np.c_[figure.data[0].x, figure.data[0].y, figure.data[0].marker.color]
+    assert shown == pytest.approx(frontier.validation[:, [3, 4, 0]])
+    assert figure.layout.xaxis.title.text == frontier.study.labels["price"]
+
+
+def test_an_outline_prefers_less_of_what_is_minimised():
+    frontier = two_objectives()
+    outline = figures.frontiers({"ours": frontier}, "price", "novelty", "validation").data[1]
+    assert len(outline.x) == len(frontier) > 1
+    assert (np.diff(outline.x) < 0).all() and (np.diff(outline.y) < 0).all()

@@ -1,5 +1,8 @@
-import html
-import re
+"""The panel's Python side. `ask` stands in for the browser."""
+
+import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +10,10 @@ import pandas as pd
 import pytest
 
 import hybridlib as hl
-from hybridlib.views import cards, plot
-from hybridlib.views.panel import typical_users
+from hybridlib.views.page import CROWD, example_tastes
+from hybridlib.views.points import decimals
 from tests.invented import invented_tables
+from tests.views.awkward import EVERY_FRONTIER, FEW, two_objectives
 
 
 @pytest.fixture
@@ -17,152 +21,161 @@ def panel(small_frontier):
     return hl.explore(small_frontier)
 
 
+def ask(panel, **action):
+    panel.drawing._handle_custom_msg(action, [])
+    return panel.drawing.state
+
+
 def steer(panel, *priorities):
     for slider, value in zip(panel.sliders.values(), priorities, strict=True):
         slider.value = value
-    assert panel.parts["error"].html == ""
+    assert "error" not in panel.drawing.state
 
 
-def click(part, value):
-    part._handle_custom_msg({"value": value}, [])
+def titles(rows):
+    return [row["title"] for row in rows]
 
 
-def titles(part):
-    return [html.unescape(t) for t in re.findall(r'hl-item-title" title="(.*?)"', part.html)]
-
-
-def test_sliders_select_as_the_frontier_does(panel, small_frontier):
-    for priorities in (1, 0, 0), (0.1, 0.9, 0), (0.2, 0.2, 0.4):
+@pytest.mark.parametrize("make", EVERY_FRONTIER)
+def test_sliders_select_and_recommend_as_the_frontier_does(make):
+    frontier = make()
+    panel = hl.explore(frontier)
+    assert list(panel.sliders) == list(frontier.study.labels)
+    for priorities in [*np.eye(len(panel.sliders)), np.zeros(len(panel.sliders))]:
         steer(panel, *priorities)
-        expected = small_frontier.select(*priorities)
-        assert panel.hybrid.index == expected.index
-        assert titles(panel.parts["top"]) == expected.recommend(panel.user)["title"].tolist()
-    assert re.findall(r"\d+%", panel.parts["shares"].html) == ["25%", "25%", "50%"]
-
-
-def test_all_sliders_at_zero_mean_equal_priorities(panel, small_frontier):
-    steer(panel, 0, 0, 0)
-    assert panel.hybrid.index == small_frontier.select(1, 1, 1).index
-
-
-def test_buttons_give_the_papers_picks_whatever_the_options(panel, small_frontier):
-    for pick in small_frontier.picks():
-        panel.rule.value, panel.min_accuracy.value = "chebyshev", panel.min_accuracy.max
-        panel.picks[pick.name].click()
-        assert panel.hybrid.index == pick.index
+        expected = frontier.select(*priorities)
+        assert panel.hybrid.index == panel.drawing.state["index"] == expected.index
+        assert (
+            titles(panel.drawing.state["top"]) == expected.recommend(panel.user)["title"].tolist()
+        )
+    ask(panel, split="test", baselines=True)
+    json.dumps(panel.drawing.get_state(), allow_nan=False)
 
 
 def test_options_reach_the_selection(panel, small_frontier):
     steer(panel, 0.1, 0.5, 0.4)
-    panel.rule.value = "chebyshev"
+    ask(panel, rule="chebyshev")
     assert panel.hybrid.index == small_frontier.select(0.1, 0.5, 0.4, rule="chebyshev").index
-    panel.min_accuracy.value = panel.min_accuracy.max
-    assert small_frontier.validation[panel.hybrid.index, 0] >= panel.min_accuracy.max
-    assert "Chebyshev, accuracy ≥" in panel.parts["caption"].html
+    ask(panel, limit=small_frontier.validation[:, 0].max())
+    assert panel.hybrid.index == 0
+
+
+def test_the_limit_on_a_minimised_objective_is_a_ceiling():
+    panel, prices = hl.explore(two_objectives()), two_objectives().validation[:, 0]
+    steer(panel, 0, 1)
+    assert prices[panel.hybrid.index] > prices.min()
+    ask(panel, limit=prices.min())
+    assert prices[panel.hybrid.index] == prices.min()
 
 
 def test_a_click_holds_until_a_slider_moves(panel, small_frontier):
-    click(panel.parts["plot"], 7)
-    panel.another.click()
+    ask(panel, clicked=7)
+    ask(panel, another=True)
     assert panel.hybrid.index == 7
     steer(panel, 1, 0, 0)
     assert panel.hybrid.index == small_frontier.select(1, 0, 0).index
 
 
-def test_test_figures_are_shown_but_do_not_select(panel, small_frontier):
-    index, study = panel.hybrid.index, small_frontier.study
-    panel.split.value = "test"
-    assert panel.hybrid.index == index
-    recall = small_frontier.test[index, 0]
-    gain = recall - study.compare().loc[study.best_constituent(), "recall@10"]
-    assert re.findall(r"\d\.\d+", panel.parts["scores"].html)[:2] == [
-        f"{recall:.3f}",
-        f"{abs(gain):.3f}",
-    ]
+def test_test_figures_and_baselines_wait_until_asked_for(small_frontier, monkeypatch):
+    frontier, study = replace(small_frontier), small_frontier.study
+    with monkeypatch.context() as patch:
+        patch.delattr(hl.Study, "compare")
+        panel = hl.explore(frontier)
+    assert "test" not in vars(frontier)
+    index, table = panel.hybrid.index, study.compare()
+    for baselines, names in (False, study.constituents), (True, table.index.drop("Chance")):
+        assert ask(panel, split="test", baselines=baselines)["index"] == index
+        assert panel.drawing.plot["hybrids"] == frontier.test.tolist()
+        recalls = {name: figures[0] for name, figures in panel.drawing.plot["methods"]}
+        assert recalls == pytest.approx(table.loc[list(names), "recall@10"].to_dict())
 
 
-def test_a_move_sends_neither_the_plot_nor_the_favourites(panel):
+def test_the_panel_does_not_import_plotly():
+    code = "import sys, hybridlib; hybridlib.explore; sys.exit('plotly' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_move_sends_only_the_state(panel):
     sent = set()
-    for name, part in panel.parts.items():
-        part.observe(lambda _, name=name: sent.add(name), "html")
+    panel.drawing.observe(lambda change: sent.add(change.name), ["outline", "plot", "state"])
     steer(panel, 0, 1, 0)
-    assert sent == {"shares", "caption", "scores", "weights", "top"}
+    assert sent == {"state"}
 
 
-def test_movements():
-    assert cards.movements("abcd", "cbea") == [2, 0, None, -3]
+def test_a_visitor_searches_likes_and_unlikes(panel):
+    assert ask(panel, who="visitor")["top"] is None
+    assert ask(panel, query="zzzzzz qqqq")["shelf"]["titles"] == []
+    first = ask(panel, query="film 12 1962")["shelf"]["titles"][0]
+    ask(panel, take="film 12 1962", query="")
+    state = ask(panel, like=first["row"])
+    assert state["shelf"]["liked"] == [first["row"]]
+    assert titles(state["top"]) == panel.hybrid.recommend(liked=[first["title"]])["title"].tolist()
+    assert ask(panel, unlike=first["row"])["top"] is None
 
 
-def test_marks_follow_a_new_hybrid_but_not_a_new_user(panel):
-    steer(panel, 0, 1, 0)
-    assert "hl-new" in panel.parts["top"].html
-    panel.user_box.value = " 17 "
-    assert panel.user == 17
-    assert "hl-new" not in panel.parts["top"].html
-
-
-def test_a_visitor_searches_likes_and_unlikes(panel, small_data):
-    panel.who.value = "visitor"
-    assert titles(panel.parts["top"]) == []
-    panel.search.value = "no such film"
-    assert "No title matches" in panel.parts["likes"].html
-    panel.search.value = "film 12 1962"
-    title = titles(panel.parts["likes"])[0]
-    row = int(re.search(r'data-value="(\d+)"', panel.parts["likes"].html)[1])
-    click(panel.parts["likes"], row)
-    assert titles(panel.parts["top"]) == panel.hybrid.recommend(liked=[title])["title"].tolist()
-    click(panel.parts["likes"], row)
-    assert titles(panel.parts["top"]) == []
+def test_favourites_are_rated_highly(panel, small_data):
+    short = 0
+    for user in small_data.users.index[:25]:
+        panel.user, history = user, small_data.history(user)
+        liked = history[history["rating"] >= 4]
+        assert titles(panel.drawing.state["shelf"]["titles"]) == liked["title"][:10].tolist()
+        short += len(liked) < min(10, len(history))
+    assert short
 
 
 def test_errors_appear_in_the_panel_and_then_go(panel, monkeypatch):
-    panel.user_box.value = "<nobody>"
-    assert "no user '&lt;nobody&gt;'" in panel.parts["error"].html
-    assert panel.user_box.value == str(panel.user)
+    user = panel.user
+    assert "<nobody>" in ask(panel, user="<nobody>")["error"]
+    assert panel.user == user
     with monkeypatch.context() as patch:
-        patch.setattr(hl.Hybrid, "recommend", lambda *_, **__: 1 / 0)
-        panel.picks["PO-nov"].click()
-    assert "ZeroDivisionError" in panel.parts["error"].html
+        patch.setattr(hl.Frontier, "select", lambda *_, **__: 1 / 0)
+        assert "ZeroDivisionError" in ask(panel, rule="chebyshev")["error"]
     steer(panel, 1, 0, 0)
+    assert panel.drawing.state["rule"] == "mean"
 
 
-def test_bad_arguments_are_refused_at_once(small_frontier):
-    with pytest.raises(hl.InputError, match="no user"):
-        hl.explore(small_frontier, user="nobody")
-    with pytest.raises(hl.InputError, match="evolve"):
-        hl.explore(small_frontier.study)
+def test_bad_arguments_are_refused_at_once(panel, small_frontier, tmp_path):
+    for mistake, fix in [
+        (lambda: hl.explore(small_frontier, user="nobody"), "nobody"),
+        (lambda: hl.explore(small_frontier.study), "evolve"),
+        (lambda: panel.save(tmp_path / "page.html", ["Film 1"]), "names"),
+        (lambda: panel.save(tmp_path / "page.html", {"Mine": ["No such thing"]}), "title"),
+    ]:
+        with pytest.raises(hl.InputError, match=fix):
+            mistake()
+    assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("size", [1, 5])
-def test_one_hybrid_or_no_spread(small_frontier, size):
-    flat = small_frontier.validation[:size].copy()
-    flat[:, 1:] = flat[0, 1:]
-    panel = hl.explore(replace(small_frontier, genes=small_frontier.genes[:size], validation=flat))
-    steer(panel, 0, 1, 1)
-    assert panel.parts["plot"].html.count("data-value") == size
-    assert not re.search(r"\bnan", panel.parts["plot"].html + str(panel.parts["plot"].variables))
-
-
-def test_seventy_thousand_users_without_titles_or_genres():
-    ratings = invented_tables()[0]
-    extra = pd.DataFrame({"user": np.arange(1000, 71_000), "item": 1001, "rating": 3.0})
-    data = hl.load(pd.concat([ratings, extra]))
-    study = hl.Study(data, constituents=["TopPop", "WIKNN"], negatives=50, probe=0.1, quiet=True)
-    panel = hl.explore(study.evolve(1, population=8))
-    panel.user_box.value = "70999"
-    assert panel.user == 70_999
-    assert titles(panel.parts["likes"]) == ["1001"]
-    assert len(titles(panel.parts["top"])) == 10
-
-
-def test_the_first_user_is_typical_and_the_repr_is_stable(panel, small_data):
+def test_the_first_user_is_typical(panel, small_data):
     counts = small_data.ratings["user"].value_counts()
-    assert panel.user == typical_users(small_data)[0]
     assert abs(counts[panel.user] - counts.median()) <= 1
-    assert (
-        panel._repr_mimebundle_()["text/plain"] == "The slider panel (run the notebook to use it)"
-    )
 
 
-def test_ticks_are_round_and_possible():
-    assert plot.ticks(0.79, 1.06) == pytest.approx([0.8, 0.85, 0.9, 0.95, 1])
+def test_a_page_names_no_user(tmp_path):
+    ratings = invented_tables(users=60, items=80, each=15)[0]
+    ratings["user"] = "secret-" + ratings["user"].astype(str)
+    twin = ratings[ratings["user"] == "secret-1"].assign(user="SECRET-1")  # earns a note
+    data = hl.load(pd.concat([ratings, twin]))
+    frontier = hl.Study(data, constituents=FEW, quiet=True).evolve(1, population=8)
+    hl.explore(frontier, user="secret-7").save(tmp_path / "page.html")
+    assert "secret" in repr(data)
+    assert "secret" not in (tmp_path / "page.html").read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize("users", [12, 40, 200])
+def test_example_tastes_are_shared_by_a_crowd(users):
+    data = hl.load(invented_tables(users=users, items=60, each=15)[0])
+    everyone = hl.Study(data, constituents=["TopPop"], quiet=True).evaluation.audience.everyone
+    raters = data.ratings.groupby("item")["user"].agg(set).tolist()
+    tastes = example_tastes(everyone)
+    assert len(tastes) == 5 if users == 200 else tastes
+    for first, *mates in tastes:
+        assert all(len(raters[first] & raters[mate]) >= CROWD for mate in mates)
+
+
+@pytest.mark.parametrize(
+    ("values", "places"),
+    [([0.1, 0.9], 3), ([12.5, 30], 2), ([5e6, 6e6], 0), ([2e-6, 7e-6], 8), ([0, 0], 3)],
+)
+def test_decimals_follow_the_scale(values, places):
+    assert decimals(values) == places
