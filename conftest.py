@@ -1,6 +1,7 @@
-"""How nbval runs the lessons: once each, followed by the claims that their prose makes."""
+"""How nbval runs the lessons: once each, followed by their claims and their solutions."""
 
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from hybridlib.data import is_available
+from hybridlib.exercises import worked_solutions
 
 os.environ["TQDM_DISABLE"] = "1"  # a bar appears only on a slow machine, and nbval would compare it
 CLAIMS = Path(__file__).parent / "tests" / "claims"
@@ -16,21 +18,30 @@ CLAIMS = Path(__file__).parent / "tests" / "claims"
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    """Give each lesson one more cell, which runs `tests/claims/NN_name.py` in its kernel."""
+    """Add cells to each lesson, so that they run in its kernel."""
     report = yield
-    if isinstance(collector, IPyNbFile):
-        claims = CLAIMS / f"{collector.path.stem}.py"
-        if report.passed and claims.exists():
-            report.result.append(
-                IPyNbCell.from_parent(
-                    collector,
-                    name="Claims",
-                    cell_num=len(report.result),
-                    cell=nbformat.v4.new_code_cell(claims.read_text("utf-8")),
-                    options=defaultdict(bool),
-                )
+    if isinstance(collector, IPyNbFile) and report.passed:
+        for name, source in extra_cells(collector.path, collector.nb):
+            cell, number = nbformat.v4.new_code_cell(source), len(report.result)
+            item = IPyNbCell.from_parent(
+                collector, name=name, cell_num=number, cell=cell, options=defaultdict(bool)
             )
+            report.result.append(item)
     return report
+
+
+def extra_cells(path, notebook):
+    """The lesson's claims. Then its solutions, and again the cells that use a right answer."""
+    if (claims := CLAIMS / f"{path.stem}.py").exists():
+        yield "Claims", claims.read_text("utf-8")
+    solutions, solved = worked_solutions(path.parent / "solutions"), []
+    for source in (cell.source for cell in notebook.cells if cell.cell_type == "code"):
+        if check := re.search(r'^ex\.check\("(.*?)".*', source, re.M):
+            code = re.search(r"```python\n(.*?)```", solutions[check[1]], re.S)[1]
+            solved += [code, check[0], f"assert ex.passed({check[1]!r})", source[check.end() :]]
+        elif "ex.passed(" in source:
+            solved.append(source)
+    yield "Solved", "\n".join(solved)
 
 
 def pytest_collection_modifyitems(items):

@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
+from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -56,12 +57,30 @@ def test_a_lesson_needs_no_file_beside_it(path):
             assert picture.removeprefix("attachment:") in cell.get("attachments", {})
 
 
+def run_alone(sources, folder):
+    """What each source prints in a new kernel, with no name left from the one before."""
+    code = [nbformat.v4.new_code_cell(f"%reset -f\n{source}") for source in sources]
+    notebook = nbformat.v4.new_notebook(cells=code)
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    return ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+
+
 @each_lesson
-def test_a_lesson_says_what_to_run_after_a_restart(path):
+def test_a_lesson_opens_by_saying_what_to_run(path):
     assert "Run All" in cells(path, "markdown")[0].source
-    for cell in cells(path, "code"):
-        if re.search(r"^ex\.(check|tally)\(", cell.source, re.M):
-            assert "from hybridlib import exercises as ex" in cell.source
+
+
+def test_after_a_restart_exercises_and_tallies_run_alone_and_say_what_to_run(tmp_path):
+    code = [cell.source for path in LESSONS for cell in cells(path, "code")]
+    tallies = [source for source in code if "ex.tally(" in source]
+    stubs = [source for source in code if "ex.check(" in source]
+    attempt = next(s for s in stubs if '"1.1"' in s).replace("...", "np.sum(counts)")
+    said = run_alone([*tallies, attempt, tallies[1], *stubs], tmp_path)
+    n = len(LESSONS)
+    assert all("Run All Cells" in text and " right" not in text for text in said[:n])
+    assert "Run All Above" in said[n]
+    assert "✗ 1.1" in said[n + 1] and "1.2, 1.3, 1.4. Choose Run" in said[n + 1]
+    assert all("Not tried yet" in text for text in said[n + 2 :])
 
 
 @each_lesson
