@@ -1,107 +1,97 @@
-"""Time the slider panel in real JupyterLab: kernel time for a move, and time to the picture."""
+"""Time a slider's move in a real kernel and on the saved page, and weigh the page."""
 
 import argparse
 import json
+import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-import hybridlib as hl
+from benchmarks.report import hardware, show
 from tests import browser
 
 # Runs in the notebook's kernel, so that the times include sending the changes to the browser.
+OPEN = """
+time.sleep(1)  # for the search's threads to rest
+start = time.process_time()
+panel = hl.explore(frontier)
+opening = 1000 * (time.process_time() - start)
+panel
+"""
 KERNEL = """
-import json, random
 random.seed(0)
-times = {{}}
-for rule in "mean", "chebyshev":
-    panel.rule.value, times[rule] = rule, []
-    for _ in range({moves}):
-        slider, before = random.choice(list(panel.sliders.values())), panel.hybrid.index
-        start = time.perf_counter()
-        slider.value = random.random()
-        if panel.hybrid.index != before or len(frontier) == 1:  # other moves cost next to nothing
-            times[rule].append(1000 * (time.perf_counter() - start))
-        assert not panel.parts["error"].html, panel.parts["error"].html
-        time.sleep(0.05)
-print(json.dumps({{"hybrids": len(frontier), "data": frontier.study.data.name,
-                  "opening": opening, "times": times}}))
+times = []
+for _ in range({moves}):
+    slider, before = random.choice(list(panel.sliders.values())), panel.hybrid.index
+    start = time.perf_counter()
+    slider.value = random.random()
+    if panel.hybrid.index != before or len(frontier) == 1:
+        times.append(1000 * (time.perf_counter() - start))
+    assert "error" not in panel.drawing.state, panel.drawing.state["error"]
+    time.sleep(0.05)
+panel.save({page!r})
+print(json.dumps([f"{{len(frontier):,}} hybrids on {{frontier.study.data.name}}", opening, times]))
 """
 
-# Notes when the mouse last moved, and when the frame after the panel's last change was drawn.
-WATCH = """panel => {
-    window.moved = window.drawn = 0;
-    addEventListener("mousemove", event => { window.moved = event.timeStamp; }, true);
-    const note = () => requestAnimationFrame(
-        () => setTimeout(() => { window.drawn = performance.now(); }));
-    const observer = new MutationObserver(note);
-    for (const part of panel.querySelectorAll("[class*='-part']"))
-        observer.observe(part, {childList: true, attributes: true});
+# Each move is made as a frame begins, and timed until that frame has been laid out and painted.
+PAGE = """async moves => {
+    const sliders = document.querySelectorAll(".hl-sliders input"), times = [];
+    const caption = () => document.querySelector(".hl-caption b").textContent;
+    for (let move = 0; move < moves; move++) {
+        await new Promise(done => setTimeout(() => requestAnimationFrame(done), 30));
+        const slider = sliders[move % sliders.length], before = caption();
+        const start = performance.now();
+        slider.value = (move * 0.618) % 1;
+        slider.dispatchEvent(new Event("input"));
+        await new Promise(done => setTimeout(done));
+        if (caption() !== before || !move) times.push(performance.now() - start);
+    }
+    return times;
 }"""
-SETTLED = "performance.now() - Math.max(window.moved, window.drawn) > 700"
 
 
-def browser_times(page: Any, repeats: int) -> tuple[list[float], list[float]]:
-    """Milliseconds from the mouse's last move to the last change: for a jump, and a fast drag."""
-    panel = browser.panel(page)
-    panel.get_by_role("button", name="PO-mean").click()
-    panel.evaluate(WATCH)
-    slider = browser.slider(panel, "Accuracy")
-    track = slider.locator(".noUi-base").bounding_box()
-    page.wait_for_timeout(1000)
-    slider.locator(".noUi-handle").hover()
-    page.mouse.down()
-
-    def lag(*shares: float, steps: int = 1) -> float:
-        for share in shares:
-            page.mouse.move(track["x"] + share * track["width"], track["y"] + 3, steps=steps)
-        page.wait_for_function(SETTLED, polling=100)
-        return page.evaluate("window.drawn - window.moved")
-
-    jumps = [lag(0.05 if number % 2 else 0.95) for number in range(repeats)]
-    drags = [lag(0.05, 0.95, 0.05, 0.95, steps=30) for _ in range(max(1, repeats // 4))]
-    page.mouse.up()
-    return jumps, drags
-
-
-def summary(times: list[float]) -> str:
-    middle, high = np.percentile(times, [50, 95])
-    return f"median {middle:.1f} ms, 95th percentile {high:.1f} ms, of {len(times)}"
-
-
-def main() -> None:
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", help="a named set or a file, instead of the sample")
     parser.add_argument("--frontier", type=Path, help="a saved frontier, to skip the search")
-    parser.add_argument("--data", default="ml-1m", help="to search with the paper preset")
-    parser.add_argument("--generations", type=int, help="instead of the preset's")
-    parser.add_argument("--moves", type=int, default=200, help="to time in the kernel, per rule")
+    parser.add_argument("--moves", type=int, default=200)
     options = parser.parse_args()
+    frontier = f"hl.Study(hl.load({options.data!r}), quiet=True).evolve()"
+    if options.frontier:
+        frontier = f"hl.load_frontier({str(options.frontier.resolve())!r}, quiet=True)"
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        file = options.frontier or Path(folder, "frontier.json")
-        if options.frontier is None:
-            hl.Study(hl.load(options.data), preset="paper").evolve(options.generations).save(file)
+        saved = Path(folder, "page.html")
         notebook = browser.write_notebook(
             Path(folder, "benchmark.ipynb"),
-            f"import os, time\nimport hybridlib as hl\nos.chdir({str(Path.cwd())!r})\n"
-            f"frontier = hl.load_frontier({str(file.resolve())!r}, quiet=True)",
-            "start = time.perf_counter()\npanel = hl.explore(frontier)\n"
-            "opening = time.perf_counter() - start\npanel",
-            KERNEL.format(moves=options.moves),
+            "import json, os, random, time\nimport hybridlib as hl",
+            f"os.chdir({str(Path.cwd())!r})\nfrontier = {frontier}",
+            OPEN,
+            KERNEL.format(moves=options.moves, page=str(saved)),
         )
         with browser.open_notebook(notebook) as page:
             browser.run_all(page)
-            kernel = json.loads(page.locator(".jp-OutputArea-output pre").last.inner_text())
-            jumps, drags = browser_times(page, max(2, options.moves // 10))
+            printed = page.locator(".jp-OutputArea-output pre").last.inner_text()
+        title, opening, kernel = json.loads(printed)
+        with browser.chromium() as page:
+            page.goto(saved.as_uri())
+            moves = page.evaluate(PAGE, options.moves)
+        size = saved.stat().st_size / 1000
 
-    print(f"{kernel['hybrids']:,} hybrids on {kernel['data']}")
-    print(f"Building the panel: {kernel['opening']:.1f} s")
-    for rule, times in kernel["times"].items():
-        print(f"Kernel, a move to another hybrid ({rule}): {summary(times)}")
-    print(f"Browser, from a move to the changed picture: {summary(jumps)}")
-    print(f"Browser, lag after a fast drag: {summary(drags)}")
+    rows = {
+        "hl.explore and its imports, ms of CPU": (opening, 400),
+        "a move in the kernel, median ms": (np.median(kernel), 30),
+        "a move in the kernel, 95th percentile": (np.percentile(kernel, 95), 30),
+        "a move on the page, median ms": (np.median(moves), 16),
+        "a move on the page, 95th percentile": (np.percentile(moves, 95), 16),
+        "the page, kB": (size, 2000),
+    }
+    table = pd.DataFrame(rows.values(), list(rows), ["measured", "limit"]).rename_axis("measure")
+    print(f"{hardware()}. Only moves that select another hybrid count.")
+    show(f"The panel: {title}", table, 1)
+    sys.exit(int((table["measured"] > table["limit"]).any()))
 
 
 if __name__ == "__main__":

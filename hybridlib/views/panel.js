@@ -52,10 +52,10 @@ function bars(rows, largest, bothWays) {
   })}</div>`;
 }
 
-function describe({ title, genres, share }, lead, mark) {
+function describe({ title, genres, popularity: share }, lead, mark) {
   return html`<span class="hl-rank">${lead}</span><span class="hl-item-title" title="${title}">${
     title}</span><span class="hl-mark">${mark}</span><small>${genres.replaceAll("|", ", ")}</small>
-    <span class="hl-share" title="The share of users who rated it">${share < 0.01 ? "<1" : Math.round(100 * share)}%</span>`;
+    <span class="hl-share">${share < 0.01 ? "<1" : Math.round(100 * share)}%</span>`;
 }
 
 function shelf({ title, note, titles, liked, empty }) {
@@ -79,7 +79,7 @@ function topTen(top, before) {
       style="--from:${was < 0 ? 0 : was - place}">${describe(each, place + 1, mark)}</div>`;
   });
   const empty = top ? "There is nothing left to recommend." : "Choose a few titles that you like.";
-  return html`${heading("Top ten", "point at one to see why")}${
+  return html`<small>rated by</small>${heading("Top ten", "point to see why")}${
     rows.length ? html`<div role="list">${rows}</div>` : html`<p>${empty}</p>`}`;
 }
 
@@ -302,10 +302,12 @@ function mount(el, outline, act, tastes) {
     act({ take: search.value, query: "" });
     search.value = "";
   });
-  on("user input", "change", ({ target }) => {
-    act({ user: target.value.trim() });
+  function changeUser({ target }) {
+    if (target.value !== state.user) act({ user: target.value.trim() });
     target.value = state.user; // the box always names the user whose lists are shown
-  });
+  }
+  on("user input", "keydown", (event) => event.key === "Enter" && changeUser(event));
+  on("user input", "blur", changeUser);
   on("taste", "change", ({ target }) => act({ taste: target.selectedIndex }));
   on("more", "click", ({ target }) => {
     target.setAttribute("aria-expanded", !part("options").toggleAttribute("hidden"));
@@ -449,7 +451,11 @@ function render({ model, el }) {
     const slow = action.split === "test" || action.baselines;
     if (slow) notify("Measuring… This takes a while, once. If the kernel has stopped, run all cells.");
     waiting ??= setTimeout(slow ? () => {} : notLive, PATIENCE);
-    model.send(action);
+    try {
+      model.send(action);
+    } catch {
+      notLive();
+    }
   }
   const draw = mount(el, outline, ask);
   const keep = async () => model.send({ picture: await picture(model) });

@@ -27,26 +27,19 @@ def report_html(frontier: Frontier, table: pd.DataFrame) -> str:
         table = pd.concat([table, rows.drop(table.index, errors="ignore")])
         more |= {"rival": rival, "against_rival": _differences(leader, theirs)[lead]}
     numbers = table.select_dtypes("number")
-    return page_html(
-        frontier,
-        "report.html",
-        {"split": "test"},
-        table=table,
-        decimals={name: points.decimals(column) + 1 for name, column in numbers.items()},
-        leader_gains=_differences(leader, best),
-        mean_gains=_differences(frontier.select(), best),
-        method=summary.lines(study.evaluation),
-        **more,
-    )
+    more["decimals"] = {name: points.decimals(column) + 1 for name, column in numbers.items()}
+    more["leader_gains"] = _differences(leader, best)
+    more["mean_gains"] = _differences(frontier.select(), best)
+    more["method"] = summary.lines(study.evaluation)
+    return page_html(frontier, "report.html", {"split": "test"}, table=table, **more)
 
 
 def _differences(hybrid: Hybrid, other: Hybrid | str) -> dict[str, dict[str, Any]]:
     """For each objective on the test split: both figures, and what a paired test makes of them."""
     study, found = hybrid.study, {}
     gains = study.intervals(hybrid, versus=other).itertuples()
-    for (name, each), ours, gain in zip(
-        study.evaluation.objectives.items(), hybrid.objectives("test"), gains, strict=True
-    ):
+    objectives = study.evaluation.objectives.items()
+    for (name, each), ours, gain in zip(objectives, hybrid.objectives("test"), gains, strict=True):
         figures = {"ours": ours, "theirs": ours - gain.mean, "low": gain.low, "high": gain.high}
         digits = points.decimals([ours, figures["theirs"]])
         verdict = "better" if (gain.mean < 0) == each.minimise else "worse"

@@ -67,13 +67,8 @@ def _plane(hybrids: pd.DataFrame, methods: pd.DataFrame) -> dict[str, Any]:
 
 
 def titles(data: Dataset, rows: Any) -> list[dict[str, Any]]:
-    table = data.describe_items(np.array(rows, int))
-    return [
-        {"row": int(row), "title": title, "genres": genres, "share": round(share, 3)}
-        for row, title, genres, share in zip(
-            rows, table["title"], table["genres"], table["popularity"], strict=True
-        )
-    ]
+    table = data.describe_items(np.array(rows, int)).assign(row=rows)
+    return table[["row", "title", "genres", "popularity"]].round(4).to_dict("records")
 
 
 def top_tens(frontier: Frontier, person: Person, genes: np.ndarray) -> dict[str, Any]:

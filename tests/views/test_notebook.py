@@ -26,7 +26,7 @@ with progress("Waiting", 7) as bar:
         time.sleep(0.1)
         bar.update()
 """
-CELLS = SETUP, "hl.explore(frontier, user=3)", *["print('more\\n' * 25)"] * 3
+CELLS = SETUP, "hl.explore(frontier, user=3)", *["pass\n" * 40] * 3
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,6 @@ def path(tmp_path_factory):
 @pytest.fixture(scope="module")
 def page(path):
     with browser.open_notebook(path) as page:
-        page.evaluate("window.jupyterapp.shell.currentWidget.content.activeCellIndex = 4")
         page.locator(".jp-Cell").last.scroll_into_view_if_needed()
         browser.run_all(page)
         yield page
@@ -78,6 +77,10 @@ def test_dragging_and_clicking(page, panel):
     page.keyboard.press("Enter")
     expect(panel.get_by_role("alert")).to_contain_text(AWKWARD)
     expect(panel.get_by_label("User id")).to_have_value("3")
+    for user in 4, 3:
+        panel.get_by_label("User id").fill(f" {user} ")
+        page.keyboard.press("Enter")
+        expect_selected(panel, frontier[0], user=user)
 
 
 def test_the_keyboard_reaches_sliders_toggles_and_dots(page, panel):
@@ -156,12 +159,12 @@ def test_a_reopened_notebook_shows_a_picture_and_no_error(page, path, trusted):
         notebook.cells[-1].source += " "
         nbformat.write(notebook, copy)
     browser.command(page, "docmanager:open", path=copy.name)
-    notebook = page.locator(".jp-NotebookPanel:visible")
+    notebook = page.get_by_role("tabpanel", name=copy.name)
     picture = notebook.get_by_alt_text("A picture of the slider panel")
     expect(picture).to_be_visible()
     expect(picture).to_have_js_property("naturalWidth", 1000)
     expect(notebook.get_by_text("To bring them to life")).to_be_visible()
-    # JupyterLab gives up on the widget only if it trusts the notebook, and then only once.
+    # JupyterLab gives up on the widget only if it trusts the notebook. The complaint is hidden.
     expect(notebook.get_by_text("model not found")).to_have_count(int(trusted))
     assert "widget" not in notebook.inner_text()
     assert "Waiting:" not in notebook.inner_text()
