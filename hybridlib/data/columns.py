@@ -90,9 +90,8 @@ def with_header(
     table: Table, stated: Iterable[str], header: str | None = None, ids: Collection[str] = ()
 ) -> Table:
     """The rows below the header, under its names, or under 1, 2, 3 where there is no header."""
-    top = pd.DataFrame(table.cells.head(100).to_numpy(object), table.cells.index[:100]).map(
-        cell_text
-    )
+    top = table.cells.head(100)
+    top = pd.DataFrame(np.frompyfunc(cell_text, 1, 1)(top.to_numpy(object)), top.index)
     top = top[(top != "").any(axis=1)]
     if top.empty:
         raise InputError(f"{table.name} is empty: give it rows, starting near the top.")
@@ -110,10 +109,8 @@ def with_header(
     if top.index[0] < (row or first):
         table.notes.append(f"Skipped what is above row {row or first} of {table.name}")
     used = top.loc[row] != "" if row else (top.loc[first:] != "").mean() >= 0.2
-    width, cells = (
-        max(used.index[used], default=0) + 1,
-        table.cells.loc[row + 1 if row else first :],
-    )
+    width = max(used.index[used], default=0) + 1
+    cells = table.cells.loc[row + 1 if row else first :]
     extra = [cells[name].str.strip() != "" for name in cells.columns[width:] if table.sep]
     too_long = tuple(cells.index[np.any(extra, axis=0).astype(bool)]) if extra else ()
     names = _unique(top.loc[row].iloc[:width] if row else [""] * width)
@@ -133,10 +130,8 @@ def _header_row(top: pd.DataFrame, stated: set[str], ids: Collection[str]) -> in
         return int(score.idxmax())
     if is_data[first] or (keys[first] and (keys == keys[first]).sum() > 1):
         return None
-    digits, enough = (
-        top.map(lambda cell: bool(re.search(r"\d", cell))),
-        0.8 * present.iloc[1:].sum(),
-    )
+    digits = top.map(lambda cell: bool(re.search(r"\d", cell)))
+    enough = 0.8 * present.iloc[1:].sum()
     of_numbers = numeric.iloc[1:].sum() > enough
     names = (of_numbers & present.loc[first] & ~numeric.loc[first]).sum()
     if numeric.loc[first].any():  # a matrix may have numbers for names

@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from hybridlib.data.unpack import check_size
+from hybridlib.data.unpack import MAX_COLUMNS, check_size
 from hybridlib.errors import InputError
 
 Stated = dict[str, str]  # the arguments that were passed to `load`, as text
@@ -66,13 +66,11 @@ def read_file(name: str, path: Path, sep: str | None, encoding: str | None) -> T
     """A text file, or one of the tables that `unpack` writes."""
     check_size(path.stat().st_size)
     if path.suffix == ".arrow":
-        return from_frame(
-            name, pa.ipc.open_file(path.read_bytes()).read_pandas(integer_object_nulls=True)
-        )
+        file = pa.ipc.open_file(path.read_bytes())
+        return from_frame(name, file.read_pandas(integer_object_nulls=True))
     if path.suffix in (".sheet", ".records"):
-        return Table(
-            name, _split(path.read_bytes(), ",")[0], sep=None if path.suffix == ".sheet" else ","
-        )
+        cells = _split(path.read_bytes(), ",")[0]
+        return Table(name, cells, sep=None if path.suffix == ".sheet" else ",")
     if path.suffix.lower() in (".xml", ".html", ".pkl", ".tar", ".tgz"):
         raise InputError(f"{name} is not a plain table: save it as CSV, Excel or Parquet.")
     content, notes = _utf8(name, path.read_bytes(), encoding)
@@ -105,61 +103,52 @@ def _split(content: bytes, sep: str | None) -> tuple[pd.DataFrame, str]:
         content = content.replace(sep.encode(), (mark := "\x1f").encode())
     check_size(cells=content.count(mark.encode()))
 
-    def rows(text: bytes, quoting: dict[str, Any]) -> Iterator[list[str]]:
-        lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
-        return csv.reader(lines, delimiter=mark, strict=True, skipinitialspace=True, **quoting)
-
     # The first way of quoting that fits all the text. In the last, quotes are text: 12" Mix.
+    quoted = content.find(b"\n", content.rfind(b'"') + 1) + 1 or len(content)
     for quoting in QUOTING[2 * (sep == "::") :]:
         with suppress(csv.Error):
-            deque(
-                rows(content[: content.rfind(b'"') + 2].rstrip(bytes(range(128, 256))), quoting), 0
-            )
+            deque(_rows(content[:quoted], mark, quoting), maxlen=0)
             break
-    top = list(islice(rows(content, quoting), 100))
-    check_size(columns=(widest := max(map(len, top), default=0)))
-    width = _width(top)
-    check_size(cells=width * height)
-    blocks, names = [], [str(at) for at in range(width + 1)]
-    with suppress(pa.ArrowInvalid):  # Arrow is five times as quick, but needs even, unpadded rows
-        if (
-            height > 1000
-            and widest == width
-            and mark != " "
-            and f'{mark} "'.encode() not in content
-        ):
-            quote = "quoting" not in quoting and '"'
-            blocks = [
-                arrow_csv.read_csv(
-                    pa.BufferReader(content),
-                    arrow_csv.ReadOptions(use_threads=False, column_names=names[:-1]),
-                    arrow_csv.ParseOptions(
-                        delimiter=mark,
-                        quote_char=quote,
-                        escape_char=quoting.get("escapechar", False),
-                        newlines_in_values=True,
-                        ignore_empty_lines=False,
-                    ),
-                    arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-                )
-            ]
-    if not blocks:  # short rows are padded, and the rest of a long one goes in one more column
-        even = (
-            row[:width] + [""] * (width - len(row)) + ["".join(row[width:])]
-            for row in rows(content, quoting)
-        )
-        while (flat := list(chain.from_iterable(islice(even, 10**6 // len(names))))) or not blocks:
-            blocks.append(
-                pa.table(
-                    [
-                        pa.array(flat[at :: len(names)], pa.large_string())
-                        for at in range(len(names))
-                    ],
-                    names,
-                )
-            )
-    cells = pa.concat_tables(blocks).to_pandas(types_mapper=lambda _: TEXT)
+    top = list(islice(_rows(content, mark, quoting), 100))
+    width, grid = _width(top), None
+    check_size(columns=width, cells=width * height)
+    padded = mark == " " or f'{mark} "'.encode() in content
+    if height > 1000 and max(map(len, top)) == width and not padded:
+        with suppress(pa.ArrowInvalid):
+            grid = _even_grid(content, mark, quoting, width)
+    grid = grid or _ragged_grid(_rows(content, mark, quoting), width)
+    cells = grid.to_pandas(types_mapper=lambda _: TEXT)
     return cells.set_axis(pd.RangeIndex(1, len(cells) + 1)), sep
+
+
+def _rows(content: bytes, mark: str, quoting: dict[str, Any]) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8")
+    for row in csv.reader(lines, delimiter=mark, strict=True, skipinitialspace=True, **quoting):
+        if len(row) > MAX_COLUMNS:
+            raise MemoryError
+        yield row
+
+
+def _even_grid(content: bytes, mark: str, quoting: dict[str, Any], width: int) -> pa.Table:
+    """Several times as quick as `_ragged_grid`, where all rows are equally long."""
+    names = [str(at) for at in range(width)]
+    parsing = arrow_csv.ParseOptions(delimiter=mark, newlines_in_values=True)
+    parsing.quote_char, parsing.ignore_empty_lines = "quoting" not in quoting and '"', False
+    parsing.escape_char = quoting.get("escapechar", False)
+    types = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
+    naming = arrow_csv.ReadOptions(use_threads=False, column_names=names)
+    return arrow_csv.read_csv(pa.BufferReader(content), naming, parsing, types)
+
+
+def _ragged_grid(rows: Iterator[list[str]], width: int) -> pa.Table:
+    """Short rows are padded, and the rest of a long one goes in one more column."""
+    names, step = [str(at) for at in range(width + 1)], width + 1
+    even = (row[:width] + [""] * (width - len(row)) + ["".join(row[width:])] for row in rows)
+    blocks: list[pa.Table] = []
+    while (flat := list(chain.from_iterable(islice(even, 10**6 // step)))) or not blocks:
+        texts = [pa.array(flat[at::step], pa.large_string()) for at in range(step)]
+        blocks.append(pa.table(texts, names))
+    return pa.concat_tables(blocks)
 
 
 def _width(top: list[list[str]]) -> int:

@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
 from hybridlib.data.cells import rows_of
+from hybridlib.data.dataset import Dataset
 from hybridlib.data.files import Table, from_frame
 
 SAMPLE = Path(__file__).parent / "sample"
@@ -23,6 +25,17 @@ HEADERS = {  # that the published files lack
     "ratings.dat": "user,item,rating,timestamp",
     "users.dat": "user,gender,age,occupation,zip",
 }
+
+
+def sample() -> Dataset:
+    """The sample's files are tidy and sorted, so that the first lesson need not wait for them."""
+    pairs = pd.read_csv(SAMPLE / "ratings.csv.gz", header=0, names=["user", "item", "rating", "t"])
+    films = pd.read_csv(SAMPLE / "movies.csv.gz", index_col=0, keep_default_na=False)
+    films = films.rename_axis("item").replace("(no genres listed)", "")
+    films["title"] = films["title"].mask(films["title"] == "", films.index.astype(str))
+    users = pd.DataFrame({"attributes": ""}, pd.Index(pairs["user"].unique(), name="user"))
+    times = pairs.pop("t").to_numpy(float)
+    return Dataset("sample", pairs, "ratings", films, users, (CREDIT,), times)
 
 
 def is_listening_log(path: Path) -> bool:
@@ -47,9 +60,7 @@ def listening_log(name: str, path: Path, encoding: str) -> Table:
         except pa.ArrowInvalid:  # slower, but it passes over a garbled time
             times = pc.strptime(block["time"], "%Y-%m-%dT%H:%M:%S%z", "s", error_is_null=True)
         plays = pa.table(block).select(keys).append_column("time", times)
-        return plays.group_by(keys, use_threads=False).aggregate(
-            [([], "count_all"), ("time", "max")]
-        )
+        return plays.group_by(keys).aggregate([([], "count_all"), ("time", "max")])
 
     reading = csv.ReadOptions(column_names=names, block_size=2**22, encoding=encoding)
     parsing = csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=skip)
@@ -57,15 +68,14 @@ def listening_log(name: str, path: Path, encoding: str) -> Table:
     converting = csv.ConvertOptions(include_columns=list(types), column_types=types)
     with csv.open_csv(path, reading, parsing, converting) as blocks:
         plays = pa.concat_tables(map(counted, blocks))
-    plays = plays.group_by(keys, use_threads=False).aggregate(
-        [("count_all", "sum"), ("time_max", "max")]
-    )
+    plays = plays.group_by(keys).aggregate([("count_all", "sum"), ("time_max", "max")])
     plays = plays.rename_columns([*keys, "plays", "time"])
     plays = plays.set_column(1, "item", pc.if_else(pc.equal(plays[1], ""), plays[2], plays[1]))
+    # An artist is called as in their first row, so the most played spelling goes first.
+    plays = plays.sort_by([("plays", "descending"), ("title", "descending")])
     plays = plays.to_pandas(strings_to_categorical=True)
     pa.default_memory_pool().release_unused()
-    # An artist is called as in their first row, so the most played spelling goes first.
-    table = from_frame(name, plays.sort_values("plays", ascending=False, kind="stable"))
+    table = from_frame(name, plays)
     table.notes.append(f"Counted {plays['plays'].sum():,} plays; an artist with no id goes by name")
     table.notes.extend([f"Dropped {rows_of(len(broken))} without six fields"] * bool(broken))
     return table

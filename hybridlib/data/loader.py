@@ -17,7 +17,7 @@ from hybridlib.data.cells import as_text, listed
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.files import Stated
-from hybridlib.data.layouts import CREDIT, SAMPLE
+from hybridlib.data.layouts import CREDIT, SAMPLE, sample
 from hybridlib.data.named import NAMED_SETS, folder_of
 from hybridlib.data.roles import find_roles
 from hybridlib.data.rows import merge, read_rows
@@ -78,8 +78,10 @@ def load(
     users_id, attributes: columns of the users table; several attributes as "age,city".
     """
     given = {argument: each for argument, each in locals().items() if each is not None}
-    sides = {kind: given.pop(f"{kind}s", None) for kind in ABOUT}
     source = given.pop("source", "sample")
+    if not given and isinstance(source, str) and source == "sample":
+        return sample()
+    sides = {kind: given.pop(f"{kind}s", None) for kind in ABOUT}
     stated = {argument: ",".join(map(str, np.ravel(each))) for argument, each in given.items()}
     for argument, choices in CHOICES.items():
         if stated.get(argument, choices[0]) not in choices:
@@ -87,9 +89,7 @@ def load(
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory())
         if isinstance(source, str) and source == "sample":
-            ratings, films = (pd.read_csv(SAMPLE / f"{n}.csv.gz") for n in ("ratings", "movies"))
-            sides["item"] = films if items is None else items
-            return replace(_load(ratings, sides, stated, scratch), name=source, notes=(CREDIT,))
+            return replace(_load(SAMPLE, sides, stated, scratch), notes=(CREDIT,))
         if isinstance(source, str) and source in NAMED_SETS:
             folder = stack.enter_context(folder_of(source))
             return replace(_load(folder, sides, stated, scratch), name=source)

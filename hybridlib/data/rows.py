@@ -12,6 +12,10 @@ from hybridlib.errors import InputError
 
 HANDFUL = 0.005  # the share of rows that may be unusable
 MOSTLY_TIED = 0.8  # the share of pairs at their user's lowest count that makes counts binary
+SPOILT_IDS = {
+    r"^\d[.,]\d+[Ee]\+\d\d$": ("an id that was rounded", "export the ids again as text"),
+    "\n": ("an id of several lines", "close its quotes"),
+}
 
 
 def read_rows(table: Table, roles: Roles, stated: Stated) -> tuple[pd.DataFrame, str]:
@@ -30,31 +34,20 @@ def read_rows(table: Table, roles: Roles, stated: Stated) -> tuple[pd.DataFrame,
             where = f" with {why}, such as row {rows.index[at]}" if fix else f" {why}"
             notes.append(f"Dropped {rows_of(count)}{where}")
 
-    drop(
-        rows.index.isin(table.too_long),
-        "more cells than there are columns",
-        "put quotes around cells that hold the separator, or name it with sep=",
-    )
+    fix = "put quotes around cells that hold the separator, or name it with sep="
+    drop(rows.index.isin(table.too_long), "more cells than there are columns", fix)
     nameless = ((rows["user"] == "") | (rows["item"] == "")).to_numpy()
     blank = nameless.copy()
     for name in cells if blank.any() else ():
         blank[blank] = _ids(cells[name][blank]) == ""
     drop(blank, "left empty")
     drop(nameless, "with no user or no item")
-    drop(
-        (rows["user"] == roles["user"]) & (rows["item"] == roles["item"]) & table.named,
-        "repeating the header",
-    )
+    headers = (rows["user"] == roles["user"]) & (rows["item"] == roles["item"])
+    drop(headers & table.named, "repeating the header")
     for kind in "user", "item":
         ids, codes = rows[kind].cat.categories.astype(str), rows[kind].cat.codes.to_numpy()
-        rounded = np.asarray(ids.str.fullmatch(r"\d[.,]\d+[Ee]\+\d\d"), bool)[codes]
-        drop(rounded, "an id that was rounded", "export the ids again as text", kind)
-        drop(
-            np.asarray(ids.str.contains("\n"))[codes],
-            "an id of several lines",
-            "close its quotes",
-            kind,
-        )
+        for pattern, (why, fix) in SPOILT_IDS.items():
+            drop(np.asarray(ids.str.contains(pattern))[codes], why, fix, kind)
         if len(twins := (keys := ids.map(loosely))[keys.duplicated()]):
             pair = listed(sorted(ids[keys == twins[0]]))
             notes.append(f"Kept apart {kind} ids that are spelled nearly alike, such as {pair}")
@@ -71,12 +64,8 @@ def read_rows(table: Table, roles: Roles, stated: Stated) -> tuple[pd.DataFrame,
         drop(other, "a value that is no number", fix, "value")
         drop(rows["value"].isna(), "with no value")
     if not keep.any():
-        raise InputError(
-            f"{table.name} has no usable rows: give each row a user, an item and a value."
-        )
-    feedback = (
-        _feedback(table, rows[keep], name, stated) if name else stated.get("feedback", "counts")
-    )
+        raise InputError(f"{table.name} has no usable rows: give each a user, an item and a value.")
+    feedback = _feedback(table, rows[keep], name or "count", stated)
     if feedback == "counts" and (rows["value"][keep] % 1 > 0).any():
         drop(_markers(table, rows, unused), "that only mark a pair whose amount is in another row")
     if "time" in roles:
@@ -94,13 +83,8 @@ def _ids(column: pd.Series) -> pd.Categorical:
 def _feedback(table: Table, rows: pd.DataFrame, name: str, stated: Stated) -> str:
     """The kind of feedback. Ratings must be on one scale."""
     values, feedback = rows["value"].to_numpy(), stated.get("feedback")
-    if (
-        not feedback
-        and len(rows) >= FEW_ROWS
-        and (values.min(), values.max()) == (0, 1)
-        and not (values % 1).any()
-        and len(rows) >= 0.95 * rows["user"].nunique() * rows["item"].nunique()
-    ):
+    full = len(rows) >= max(FEW_ROWS, 0.95 * rows["user"].nunique() * rows["item"].nunique())
+    if not feedback and full and set(pd.unique(values)) == {0, 1}:
         table.notes.append('Every pair has a 0 or a 1; if 0 is a dislike, pass feedback="ratings"')
         return "binary"
     off = off_the_scale(values)
@@ -125,11 +109,8 @@ def _markers(table: Table, rows: pd.DataFrame, unused: list[str]) -> np.ndarray:
     """Rows like `purchase,1` beside `play,12.5`: their 1 is no amount, and must not be added."""
     for name in unused:
         if 1 < filled(table.cells[name]).nunique() <= 5 and not holds_numbers(table.cells[name]):
-            ones = (
-                (rows["value"] == 1)
-                .groupby(_ids(table.cells[name]), observed=True)
-                .transform("all")
-            )
+            kinds = _ids(table.cells[name])
+            ones = (rows["value"] == 1).groupby(kinds, observed=True).transform("all")
             amounts = (~ones).groupby([rows["user"], rows["item"]], observed=True).transform("any")
             if (ones & amounts).any():
                 return (ones & amounts).to_numpy()
@@ -151,11 +132,8 @@ def _with_times(
     if feedback != "ratings" or not rows.duplicated(["user", "item"]).any():
         return rows
     orders = [rows.iloc[np.argsort(np.nan_to_num(t, nan=-np.inf), kind="stable")] for t in found]
-    latest = [
-        o.groupby(["user", "item"], observed=True)["value"].last()
-        for o in orders or (rows[::-1], rows)
-    ]
-    if not latest[0].equals(latest[-1]):
+    rivals = [o.groupby(["user", "item"], observed=True) for o in orders or (rows[::-1], rows)]
+    if not rivals[0]["value"].last().equals(rivals[-1]["value"].last()):
         raise InputError(
             f"{table.name} rates an item twice, and its times {advice}, "
             'or pass time="none" to let the last row win.'
@@ -192,19 +170,14 @@ def merge(
         if feedback == "binary" and values.min() < values.max():
             notes.append('Counts are mostly tied, so read as binary; feedback="counts" keeps them')
     if repeats := len(keys) - len(starts):
-        rule = {
-            "ratings": f"the {'latest' if timed else 'last'} wins",
-            "counts": "they add up",
-            "binary": "it counts once",
-        }
-        notes.append(f"Merged {rows_of(repeats)} repeating a user-item pair: {rule[feedback]}")
-    pairs = {
-        "user": users[user_rows],
-        "item": items[item_rows],
-        "rating": 1.0 if feedback == "binary" else values,
-    }
-    pairs |= {"time": rows["time"].to_numpy(float)[order[last]]} if timed else {}
-    return pd.DataFrame(pairs, copy=False), feedback
+        rules = {"counts": "they add up", "binary": "it counts once"}
+        rule = rules.get(feedback, "the latest wins" if timed else "the last row wins")
+        notes.append(f"Merged {rows_of(repeats)} repeating a user-item pair: {rule}")
+    pairs = pd.DataFrame({"user": users[user_rows], "item": items[item_rows]})
+    pairs["rating"] = 1.0 if feedback == "binary" else values
+    if timed:
+        pairs["time"] = rows["time"].to_numpy(float)[order[last]]
+    return pairs, feedback
 
 
 def _numbered(column: pd.Series) -> tuple[np.ndarray, pd.Index]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -45,7 +46,7 @@ class Titles:
         split = [words(title) for title in titles]
         self.spaced = pa.array([" " + " ".join(each) for each in split])
         self.joined = pc.replace_substring(self.spaced, " ", "")
-        self.names, self.words = list(self.whole), list({w for each in split for w in each})
+        self.words = dict.fromkeys(word for each in split for word in each)
 
     def match(self, text: str, n: int) -> tuple[list[int], list[int]]:
         """The rows whose whole title is `text`, and the best `n` rows.
@@ -61,7 +62,7 @@ class Titles:
             group[_hold(self.spaced, [f" {word}" for word in typed])] = 1
         group[whole] = 0
         if typed and np.count_nonzero(group < 5) < n:
-            near = [row for name in _near(key, self.names) for row in self.whole[name]]
+            near = [row for name in _near(key, self.whole) for row in self.whole[name]]
             group[near] = group[near].clip(max=3)
             mended = [f" ({'|'.join([word, *_near(word, self.words)])})" for word in typed]
             group[_hold(self.spaced, mended) & (group == 5)] = 4
@@ -77,8 +78,10 @@ def _hold(texts: pa.Array, patterns: list[str]) -> np.ndarray:
     return np.bincount(found, minlength=len(texts)) > 0
 
 
-def _near(word: str, choices: list[str]) -> list[str]:
-    """The choices within one typo of a word of four letters or more, or two from eight letters."""
-    typos = 0 if word.isdigit() else min(2, len(word) // 4)
-    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=typos, limit=20)
+def _near(word: str, choices: dict[str, Any]) -> list[str]:
+    """The word if known, else those one typo away from four letters on, or two from eight on."""
+    if word in choices or len(word) < 4 or word.isdigit():
+        return [word] * (word in choices)
+    typos = min(2, len(word) // 4)
+    found = process.extract(word, choices.keys(), scorer=OSA.distance, score_cutoff=typos, limit=20)
     return [choice for choice, _, _ in found]

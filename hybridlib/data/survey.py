@@ -43,12 +43,10 @@ def unfold(table: Table, stated: Stated) -> tuple[Table, Table] | None:
 
     flat = pd.concat([cells[name] for name in names] or [pd.Series()], ignore_index=True)
     codes, texts = distinct(flat)
-    codes, given = (
-        codes.reshape(len(names), len(cells)),
-        ~texts.str.lower().isin(MISSING).to_numpy(),
-    )
+    codes = codes.reshape(len(names), len(cells))
+    given = ~texts.str.lower().isin(MISSING).to_numpy()
     numbers = pd.to_numeric(spelled_out(texts).str.replace(",", "."), errors="coerce")
-    found = pd.DataFrame(numbers.to_numpy(float)[codes].T)
+    found = pd.DataFrame(numbers.to_numpy(float).clip(-1e30, 1e30)[codes].T)
     asked = found.count().to_numpy() > 0.1 * given[codes].sum(axis=1)
     if stated.get("feedback") != "counts":  # leave out a question on another scale
         asked &= found.median().to_numpy() <= 2 * max(1, found.max().quantile(0.75))

@@ -28,16 +28,14 @@ def readings(column: pd.Series, order: str | None) -> list[np.ndarray]:
         return [_in_seconds(pa.array(column, from_pandas=True).cast(pa.float64(), safe=False))]
     codes, texts = distinct(column)
     texts = texts.astype(TEXT).str.upper().mask(texts.str.lower().isin(MISSING), "")
-    if (usual := filled(column)).str.fullmatch(
-        r"-?[\d.]+(?:[eE]\+?\d+)?"
-    ).all() and not usual.str.match(DAY).any():
+    usual = filled(column)
+    if usual.str.fullmatch(r"-?\d+(?:\.\d*)?(?:[eE]\+?\d+)?").mean() > 0.5 or usual.empty:
         found = [_in_seconds(pd.to_numeric(texts.astype(object), errors="coerce"))]
     elif usual.str.contains("(?i)jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec").any():
         found = [_seconds(texts, "mixed")]
     else:
-        half_days = texts.str.contains(r"\d\W?PM").to_numpy(int) - texts.str.contains(
-            r" 12:.*[AP]M"
-        ).to_numpy(int)
+        afternoon, twelve = (texts.str.contains(p) for p in (r"\d\W?PM", r" 12:.*[AP]M"))
+        half_days = afternoon.to_numpy(int) - twelve.to_numpy(int)
         texts = texts.str.replace(r"\W?([AP]M|GMT|UTC).*|,", "", regex=True)
         for years, century in ("[0-6]", "20"), ("[7-9]", "19"):
             texts = texts.str.replace(rf"{DAY}({years}\d)\b", rf"\1/\2/{century}\3", regex=True)
@@ -46,9 +44,8 @@ def readings(column: pd.Series, order: str | None) -> list[np.ndarray]:
         found = [_seconds(iso, "ISO8601") + 43_200 * half_days for iso in isos]
     read = [np.isfinite(times)[codes].sum() for times in found]
     best = {t.tobytes(): t[codes] for t, n in zip(found, read, strict=True) if n == max(read)}
-    return (
-        list(best.values()) if max(read) >= 0.99 * (texts != "").to_numpy(bool)[codes].sum() else []
-    )
+    given = (texts != "").to_numpy(bool)[codes].sum()
+    return list(best.values()) if max(read) >= 0.99 * given else []
 
 
 def _seconds(column: pd.Series, form: str | None) -> np.ndarray:

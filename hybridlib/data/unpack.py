@@ -52,7 +52,11 @@ def unpack(path: Path, folder: Path) -> None:
                 child.kill()
     if child.returncode:
         cause = fault.rpartition("\n")[2].split(": ", 1)[-1]
-        raise MemoryError if re.search("MemoryError|memory alloc", fault) else OSError(cause)
+        raise (
+            MemoryError
+            if re.search("MemoryError|memory alloc|limit exceeded", fault)
+            else OSError(cause)
+        )
 
 
 def _convert(path: Path, folder: Path) -> None:
@@ -77,9 +81,8 @@ def _convert(path: Path, folder: Path) -> None:
         cells = sum(g.column(at).num_values for g in groups for at in range(g.num_columns))
         check_size(0, file.metadata.num_rows, len(typed), cells)
         full = [f.with_type(f.type.value_type) if hasattr(f.type, "ordered") else f for f in typed]
-        with pa.ipc.new_file(
-            folder / "table.arrow", schema := pa.schema(full, typed.metadata)
-        ) as out:
+        schema = pa.schema(full, typed.metadata)
+        with pa.ipc.new_file(str(folder / "table.arrow"), schema) as out:
             for batch in file.iter_batches(4096, use_threads=False):
                 out.write(batch.cast(schema))  # categories are written out, to show their size
 
@@ -95,11 +98,8 @@ def _records(path: Path) -> Iterator[Iterable]:
     file = path.open(encoding="utf-8-sig")
     lines = filter(str.strip, file)
     first = next(lines, "")
-    records = (
-        iter(parse(first + file.read()))
-        if first.lstrip()[:1] == "["
-        else map(record, chain([first], lines))
-    )
+    is_list = first.lstrip().startswith("[")
+    records = iter(parse(first + file.read())) if is_list else map(record, chain([first], lines))
     top = list(islice(records, 1000))
     keys = {k: 0 for r in top if isinstance(r, dict) for k in r if not isinstance(r[k], dict)}
     if not keys:

@@ -69,22 +69,13 @@ def off_the_scale(values: np.ndarray) -> np.ndarray:
     levels, shares = counts.index.to_numpy(), counts.to_numpy() / len(values)
     if len(values) < FEW_ROWS or len(levels) < 3:
         return levels[:0]
-    gaps, middle = np.diff(levels), levels[(len(levels) - 1) // 2]
     # The scale ends before a gap wider than itself, or at a usual top that hardly any value passes.
-    tops = [
-        *levels[:-1][
-            (gaps > levels[:-1] - levels[0])
-            & (levels[:-1] >= middle)
-            & (levels[1:] > 10)
-            & (levels[1:] > 2 * levels[:-1])
-        ]
-    ]
-    tops += [
-        t
-        for t in (5, 10, 100)
-        if 10 * shares[levels > t].sum() < shares[levels == t].sum()
-        and shares[levels > t].sum() < 0.01
-    ]
+    lower, upper = levels[:-1], levels[1:]
+    gaps = (upper > 10) & (upper > 2 * lower + lower.clip(max=max(0, -levels[0])))
+    tops = list(lower[gaps & (lower >= levels[(len(levels) - 1) // 2])])
+    for usual in 5, 10, 100:
+        beyond = shares[levels > usual].sum()
+        tops += [usual] if beyond < min(0.01, shares[levels == usual].sum() / 10) else []
     off = levels > min(tops, default=np.inf)
     top = levels[~off][-1]
     off |= (levels < -2 * abs(top)) & (top > 0)

@@ -87,7 +87,11 @@ def archive(name):
 
 
 def contents(data):
-    return data.ratings.values.tolist(), data.items.iloc[:, :2].values.tolist(), data.users.iloc[0, 0]
+    return (
+        data.ratings.values.tolist(),
+        data.items.iloc[:, :2].values.tolist(),
+        data.users.iloc[0, 0],
+    )
 
 
 @pytest.fixture
@@ -125,6 +129,10 @@ def test_sample_is_what_its_files_say():
     assert data.items.loc[[1, 108583], "title"].tolist() == ["Toy Story (1995)", "108583"]
     assert len(data.notes) == 1
     assert load("sample").fingerprint == data.fingerprint
+    assert data.fingerprint.startswith("afcf25f222b1338b")  # saved frontiers depend on it
+    as_files = load(layouts.SAMPLE)
+    assert as_files.ratings.equals(data.ratings) and as_files.items.equals(data.items)
+    assert as_files.times.tolist() == data.times.tolist()
 
 
 @pytest.mark.parametrize("name", NAMED_SETS)
@@ -159,9 +167,10 @@ def test_published_zip_loads_by_path(tmp_path):
 
 
 def test_listening_log_is_known_under_any_name_and_summed_over_blocks(tmp_path):
-    (tmp_path / "log.tsv").write_bytes(LOG.encode() * 10_000)
+    (tmp_path / "log.tsv").write_bytes(LOG.encode() * 10_000 + b"user_1\t?\t\tNA\t\tx\n")
     data = load(tmp_path / "log.tsv")
-    assert data.ratings["rating"].tolist() == [20_000, 10_000, 40_000]
+    assert data.ratings["rating"].tolist() == [20_000, 10_001, 40_000]
+    assert data.times.tolist() == [1241344800, 1241258400, 1241478597]  # the latest plays
     assert "Dropped 10,000 rows" in repr(data)
 
 

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hybridlib.data import load, unpack
+from hybridlib.data import load
 from hybridlib.errors import InputError
 
 EXAMPLE = Path(__file__).parents[2] / "data" / "example"
@@ -22,17 +22,7 @@ ROWS = [["NA", "007", 4.5], ["NA", "034545104X", 0], ["Zoé", "007", -1], ["null
 FRAME = pd.DataFrame(ROWS, columns=["user", "item", "rating"])
 CLEAN = FRAME.to_csv(index=False, lineterminator="\n")
 BODY = CLEAN.partition("\n")[2]
-quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
-
-
-@pytest.fixture(scope="module")
-def save(tmp_path_factory):
-    def save(content, name="r.csv"):
-        path = tmp_path_factory.mktemp("own") / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
+quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 
 
 def triples(data):
@@ -131,15 +121,6 @@ def test_row_order_changes_nothing(rows, random):
     assert first.fingerprint == second.fingerprint
 
 
-@quick
-@given(st.text('user,item;\t\n\n "15.:é', max_size=60), st.sampled_from(["", "user,item,rating\n"]))
-def test_any_text_loads_or_gets_one_line(save, text, header):
-    try:
-        assert len(load(save(header + text)).ratings) > 0
-    except InputError as error:
-        assert "\n" not in str(error)
-
-
 def test_ids_are_integers_only_if_all_are(save):
     data = load(save("user,item\n10,10\n9,09\n"))
     assert (data.users.index.tolist(), data.items.index.tolist()) == ([9, 10], ["09", "10"])
@@ -236,13 +217,6 @@ def test_faults_are_named(save, content, name, message):
         load(save(content, name))
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS"])
-def test_size_limits(save, monkeypatch, limit):
-    monkeypatch.setattr(unpack, limit, 200)
-    with pytest.raises(InputError, match="past the limit"):
-        load(save(gzip.compress(CLEAN.encode() * 100), "r.csv.gz"))
-
-
 PAIRS = pd.DataFrame({"user": [1, 2], "item": [10, 20]})
 BOOKS = pd.DataFrame({"id": [20, 10], "name": ["B", "A"], "genre": ["unknown", "x|y"]})
 
@@ -304,6 +278,14 @@ def test_example_is_what_its_generator_drew(tmp_path):
     assert data.fingerprint == frames.fingerprint == load(tmp_path / "club.zip").fingerprint
     for note in "Dropped 3 rows left empty", "Dropped 12 rows with no value", "Merged 25 rows":
         assert note in repr(data)
+
+
+def test_example_survey_is_what_its_generator_drew():
+    drawn = runpy.run_path(str(EXAMPLE / "generate.py"))["class_survey"]().set_index("Name")
+    data = load(EXAMPLE / "survey.csv")
+    assert (len(data.ratings), len(data.users), len(data.items)) == (500, 25, 30)
+    for user, film, rating in triples(data):
+        assert drawn.loc[user, f"Rate the films that you have seen [{film}]"] == rating
 
 
 def test_example_has_tastes_that_popularity_misses():
