@@ -52,11 +52,8 @@ def unpack(path: Path, folder: Path) -> None:
                 child.kill()
     if child.returncode:
         cause = fault.rpartition("\n")[2].split(": ", 1)[-1]
-        raise (
-            MemoryError
-            if re.search("MemoryError|memory alloc|limit exceeded", fault)
-            else OSError(cause)
-        )
+        too_large = re.search("MemoryError|memory alloc|limit exceeded", fault)
+        raise MemoryError if too_large else OSError(cause)
 
 
 def _convert(path: Path, folder: Path) -> None:
