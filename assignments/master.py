@@ -21,7 +21,6 @@ _TEXT_SOLUTION = re.compile(r"<!-- BEGIN SOLUTION -->.*?<!-- END SOLUTION -->", 
 
 # A test file is complete in itself, so nothing that it uses comes from the submission.
 _TEST_FILE = """\
-import signal
 from functools import cache
 from types import SimpleNamespace
 
@@ -39,24 +38,12 @@ solution = SimpleNamespace(**globals())
 too_slow = []
 
 
-class TooSlow(BaseException):
-    pass
-
-
-def stop(*_):
-    raise TooSlow
-
-
 def run(test, env, *more):
-    earlier = signal.signal(signal.SIGALRM, stop)
-    signal.setitimer(signal.ITIMER_REAL, {seconds})
     try:
-        problem = too_slow[0] if too_slow else fault(test, env, *more)
-    except TooSlow:
-        too_slow.append(problem := "stopped after {seconds:.3g} s: it hangs, or is too slow.")
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, earlier)
+        with time_limit({seconds}):
+            problem = too_slow[0] if too_slow else fault(test, env, *more)
+    except TooSlow as error:
+        too_slow.append(problem := str(error))
     assert not problem, problem
 
 
@@ -77,6 +64,10 @@ class Master:
 
     path: Path
     notebook: nbformat.NotebookNode
+
+    @property
+    def number(self) -> str:
+        return self.notebook.metadata["assignment"]
 
     @property
     def marks(self) -> dict[str, int]:
@@ -108,7 +99,8 @@ class Master:
     def test_files(self, seconds: float) -> dict[str, str]:
         """The source of an otter test file for each marked function."""
         cells = [c for c in self.notebook.cells if tags(c) & {"answer", "public", "hidden"}]
-        sources = [_read("checking.py"), *(c.source for c in cells if c.cell_type == "code")]
+        sources = [_read("limits.py"), _read("checking.py")]
+        sources += [cell.source for cell in cells if cell.cell_type == "code"]
         definitions = re.sub(r"^check\(.*\)$", "", "\n\n".join(sources), flags=re.MULTILINE)
         return {
             name: _TEST_FILE.format(
@@ -123,9 +115,9 @@ class Master:
 
 
 def masters() -> dict[str, Master]:
-    """Every assignment, by the number that starts its file's name."""
-    paths = sorted((HERE / "masters").glob("*.ipynb"))
-    return {path.name.split("_")[0]: Master(path, nbformat.read(path, 4)) for path in paths}
+    """Every assignment, by its number."""
+    found = [Master(path, nbformat.read(path, 4)) for path in sorted(HERE.glob("masters/*.ipynb"))]
+    return {each.number: each for each in found}
 
 
 def tags(cell: nbformat.NotebookNode) -> set[str]:
