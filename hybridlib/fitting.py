@@ -57,9 +57,7 @@ def fit(
     """A ranker for each split, and notes on what was left out or adjusted."""
     names = [*settings.constituents, *own]
     if twice := set(own) & {*settings.constituents, CALIBRATOR}:
-        raise InputError(
-            f"{twice.pop()!r} cannot name your recommender: a built-in one has that name."
-        )
+        raise InputError(f"{twice.pop()!r} names a built-in recommender: choose other text.")
     _check_size(splits, settings, len(names))
     left_out: dict[str, str] = {}
 
@@ -68,9 +66,8 @@ def fit(
             return BUILT_IN[name](split.train)
         if callable(own[name]):
             return plugins.isolated(name, own[name], split.train)
-        return plugins.from_table(
-            read_scores(name, own[name][split.name], data, split), split.train
-        )
+        table = read_scores(name, own[name][split.name], data, split)
+        return plugins.from_table(table, split.train)
 
     def train(some: Any, split: Split) -> dict[str, Scorer]:
         scorers = {}
@@ -82,14 +79,16 @@ def fit(
             bar.update()
         return scorers
 
+    def built_in(split: Split) -> Ranker:
+        ranker = _ranker(data, split, settings)
+        split = replace(split, train=replace(split.train, eligible=ranker.eligible))
+        return replace(ranker, scorers=train(settings.constituents, split))
+
     # Each job gets one thread for its linear algebra, whose rounding would otherwise depend on the
     # number of cores. The cores are kept busy with whole jobs instead.
     with threadpool_limits(1, "blas"), progress("Training", 2 * len(names), quiet) as bar:
         plugged_in = [train(own, split) for split in splits.values()]  # may not be safe in threads
-        rankers = on_all_cores(
-            lambda split: _ranker(train(settings.constituents, split), data, split, settings),
-            splits.values(),
-        )
+        rankers = on_all_cores(built_in, splits.values())
     kept = [name for name in names if name not in left_out]
     if not kept:
         raise InputError("No constituent can work on this data: name others in constituents.")
@@ -102,17 +101,17 @@ def fit(
     return fitted, notes + splits["validation"].train.notes
 
 
-def _ranker(scorers: dict[str, Scorer], data: Dataset, split: Split, settings: Settings) -> Ranker:
+def _ranker(data: Dataset, split: Split, settings: Settings) -> Ranker:
+    """All but its scorers."""
     train, size = split.train, len(data.items)
-    popular = np.lexsort((shuffle_keys(np.arange(size), train.seed), -train.raters)).astype(
-        np.int32
-    )
+    ties = shuffle_keys(np.arange(size), train.seed)
+    popular = np.lexsort((ties, -train.raters)).astype(np.int32)
     vectors = item_vectors(data, train, settings.distance, popular)
     profiles = np.maximum.accumulate(vectors.profile[popular]) + 1  # among the first so many items
     if settings.sampled:  # no item is favoured, and none is cut
         order = random_order(size, np.random.default_rng([train.seed, 3])).astype(np.int32)
         vectors = with_table(vectors, profiles[-1] * (profiles[-1] <= 1.5 * LARGEST_TABLE))
-        return Ranker(scorers, vectors, order, size, size, split.length, False)
+        return Ranker({}, vectors, order, size, size, split.length, False)
 
     raters = train.raters[popular]
     if settings.min_raters == "auto":  # lower where rare items hold over a third of the ratings
@@ -127,7 +126,7 @@ def _ranker(scorers: dict[str, Scorer], data: Dataset, split: Split, settings: S
         eligible = np.count_nonzero(raters >= settings.min_raters)
     width = size if settings.candidates == "all" else settings.candidates
     vectors = with_table(vectors, min(profiles[max(int(eligible), 1) - 1], LARGEST_TABLE))
-    return Ranker(scorers, vectors, popular, int(eligible), width, split.length, True)
+    return Ranker({}, vectors, popular, int(eligible), width, split.length, True)
 
 
 def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: int) -> None:
@@ -135,7 +134,5 @@ def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: i
     candidates = sum(len(s.users) * min(s.choices.max(), most) for s in splits.values())
     stars = splits["test"].train.stars
     models = 60 * stars.nnz + 8 * min(*stars.shape, LARGEST_INVERSE) ** 2 + 4000 * sum(stars.shape)
-    fix = "load fewer ratings, or lower " + (
-        "probe, or negatives" if settings.sampled else "max_users"
-    )
+    fix = f"load fewer ratings, or lower {'probe' if settings.sampled else 'max_users'}"
     require_memory(candidates * (4 * constituents + 8) + models, fix)

@@ -44,7 +44,7 @@ class Settings:
     negatives: int | Literal["all"] | None = None
     candidates: int | Literal["all"] = 256
     min_raters: int | Literal["auto"] = "auto"
-    max_users: int = 8000
+    max_users: int = 6500
     cutoff: int | Literal["auto"] = "auto"
     distance: Any = "auto"
     map_counts: Literal["after", "before"] = "after"

@@ -44,7 +44,7 @@ class Study:
         many unrated ones, as the paper does (lesson 6).
     candidates: how many items go on to the blend for each user: 256, or "all".
     min_raters: items with fewer raters come last in every list. "auto" is 5, or less if need be.
-    max_users: the most users whose lists are measured. Beyond 8,000 they are a seeded sample.
+    max_users: the most users whose lists are measured. Beyond 6,500 they are a seeded sample.
     cutoff: accuracy's number of places, up to 10. "auto" shortens it for a small catalogue.
     distance: for diversity: "auto", "attributes", "audience", the paper's "similarity", or a
         DataFrame of item vectors.

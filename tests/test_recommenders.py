@@ -175,3 +175,10 @@ def test_time_aware_constituents_need_times(small_data):
     )
     assert study.constituents == ("EASE",)
     assert "Next is left out, because the ratings have no times." in study.notes
+
+
+def test_ease_scores_no_more_than_can_be_listed_where_it_is_restricted(train, monkeypatch):
+    assert np.count_nonzero(scores_of("EASE", replace(train, eligible=40)).any(axis=0)) > 200
+    monkeypatch.setitem(ease.__globals__, "LARGEST_INVERSE", 50)
+    scores = scores_of("EASE", replace(train, eligible=40, _shared={}))
+    assert np.count_nonzero(scores.any(axis=0)) == 40

@@ -139,9 +139,10 @@ def _top(work: Any, size: int, n: int, items: Any, top: Any, values: Any) -> int
     for i in range(padded):
         total = u4(total + places[i])
     if total < survivors * (survivors - 1) // 2:  # some are tied, and the earlier goes first
+        order[:survivors] = 0
         for i in range(survivors):
-            for j in range(i):
-                places[i] += kept[j] == kept[i]
+            shared = places[i]
+            places[i], order[shared] = shared + order[shared], order[shared] + 1
     for i in range(padded):
         last = u8(padded - 1 - i)  # the padding comes first, and is overwritten
         order[places[last]] = who[last]

@@ -30,7 +30,8 @@ def _fit(train: Training) -> Scorer:
     if users < items and users <= LARGEST_INVERSE:
         predict = _through_users(x, penalty)
     else:
-        kept = np.sort(np.argsort(-train.popularity, kind="stable")[:LARGEST_INVERSE])
+        most = items if items <= LARGEST_INVERSE else min(train.eligible or items, LARGEST_INVERSE)
+        kept = np.sort(np.argsort(-train.popularity, kind="stable")[:most])
         if len(kept) < items:
             train.notes.append(f"EASE scores only the {len(kept):,} most popular items.")
         predict = _through_items(x, penalty, kept)

@@ -86,6 +86,7 @@ class Training:
     user_ids: pd.Index | None = None
     item_ids: pd.Index | None = None
     times: sparse.csr_array | None = None
+    eligible: int | None = None  # so many of the most rated items can lead a list
     notes: list[str] = field(default_factory=list)  # what a recommender had to adjust
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False)
 
