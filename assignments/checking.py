@@ -89,5 +89,5 @@ def ready(*functions):
     tests = {name: names.get(f"test_{name}") for name in functions}
     waiting = [name for name, test in tests.items() if not test or fault(test, names)]
     if waiting:
-        print(f"This cell runs once these pass their public tests: {', '.join(waiting)}.")
+        print(f"Run this cell again when these pass their tests: {', '.join(waiting)}.")
     return not waiting

@@ -77,7 +77,7 @@ def test_an_untouched_copy_runs_and_says_what_is_missing(master, monkeypatch, ca
     run_as_notebook(code(nbformat.reads(master.students_copy(), 4)), monkeypatch)
     printed = capsys.readouterr().out
     assert printed.count("is not written yet") == len(master.marks)
-    assert "This cell runs once" in printed and "✓" not in printed
+    assert "Run this cell again" in printed and "✓" not in printed
 
 
 def test_the_first_ends_in_agreement_with_the_library(monkeypatch):
@@ -152,6 +152,7 @@ MISTAKES = [
     ("1", "eild", "np.maximum(0, other - here - 1)", "(abs(other - here) - 1.0)", "should give"),
     ("1", "evaluate", "listed[:10]", "listed", "first 10"),
     ("1", "evaluate", "seen.mean(", "seen[relevant.any(axis=1)].mean(", "all users"),
+    ("1", "recall", "/ relevant.sum()", "/ len(relevant)", "all films"),
     ("2", "dominance", "(gaps > 0).any", "(gaps > 0).all", "equal in one"),
     ("2", "dominance", " & (gaps > 0).any(axis=2)", "", "itself"),
     ("2", "raw_fitness", "sum(axis=1) @ dominates", "sum(axis=0)", "just count"),
