@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 
 import hybridlib as hl
-from hybridlib.course import copy_course
+from hybridlib.course import copy_course, write_slides
 from hybridlib.errors import InputError
 from hybridlib.output import require_writable, to_csv, write_files
 from hybridlib.settings import SearchSettings, Settings
@@ -80,7 +80,7 @@ def _with_flags(message: str) -> str:
 
     names = "|".join(READING + SETTINGS + SEARCH)
     message = message.replace('pass ("', 'pass holdout=("').replace("with pd.concat", "as one file")
-    bare = rf"^({names})(?= must| needs)|(?<=lower )({names})(?=[ ,.])|(?<=, or )({names})(?=\.)"
+    bare = rf"^({names})(?= must| needs)|(?<=lower )({names})(?=[ ,.])"
     message = re.sub(bare, r"\g<0>=", message)
     return re.sub(
         rf"""(?<![^ (])({names})=("[^"]*"|'[^']*'|[\[(].*?[\])]|-?\w+)?""", typed, message
@@ -174,11 +174,19 @@ def _stopping_between_generations(toolbox: Any) -> Iterator[None]:
 
 
 def _course(args: argparse.Namespace) -> None:
-    copied, kept = copy_course(args.folder, args.solutions)
-    print(f"Copied {len(copied)} files to {args.folder}.")
+    _say_written(args.folder, *copy_course(args.folder, args.solutions))
+    print(f'Start with: jupyter lab "{args.folder / "notebooks"}"')
+
+
+def _slides(args: argparse.Namespace) -> None:
+    _say_written(args.folder, *write_slides(args.folder))
+    print("Open them in a browser. They need a network, for reveal.js and MathJax.")
+
+
+def _say_written(folder: Path, written: list[Path], kept: list[Path]) -> None:
+    print(f"Wrote {len(written)} files to {folder}.")
     if kept:
         print(f"Left {len(kept)} that were already there as they are.")
-    print(f'Start with: jupyter lab "{args.folder / "notebooks"}"')
 
 
 def _path(text: str) -> Path:
@@ -207,4 +215,8 @@ def _parser() -> argparse.ArgumentParser:
     course.set_defaults(command=_course)
     course.add_argument("folder", type=_path)
     course.add_argument("--solutions", action="store_true", help="include the worked solutions")
+
+    slides = commands.add_parser("slides", help="write each lesson as slides, to a folder")
+    slides.set_defaults(command=_slides)
+    slides.add_argument("folder", type=_path)
     return parser

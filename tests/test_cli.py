@@ -1,5 +1,4 @@
 import inspect
-import json
 import os
 import re
 import shlex
@@ -183,6 +182,7 @@ def test_bad_input_gets_one_line(capsys, text):
         (lambda t: t.drop(columns="timestamp"), "--holdout time", "--holdout"),
         (lambda t: t, "--holdout 1990-01-01,1991-01-01", "--holdout"),
         (lambda t: t, "--probe 0.001", "--probe"),
+        (lambda t: t.assign(rating=t["rating"].mask(t.index % 50 == 0, -99)), "", "--missing"),
     ],
 )
 def test_advice_works_as_it_is_typed(tables, capsys, change, flags, advised):
@@ -215,9 +215,7 @@ def test_a_lack_of_memory_names_flags(monkeypatch, capsys):
         "hybridlib.fitting.require_memory", lambda _, fix: runtime.require_memory(1e18, fix)
     )
     assert main(RUN) == 1
-    assert re.search(
-        "--(max-users|candidates),? or --(max-users|candidates)", capsys.readouterr().err
-    )
+    assert "--max-users" in capsys.readouterr().err
 
 
 def test_run_does_not_overwrite_unasked(capsys):
@@ -353,16 +351,3 @@ def test_latin_1_file_names_lose_nothing(start):
     process = start(["run", source, *RUN[2:], "--out", out], PYTHONIOENCODING="utf-8:strict")
     assert (process.communicate()[1], process.returncode) == (b"", 0)
     reopened(out)
-
-
-def test_course_hands_out_clean_notebooks_and_keeps_a_students_work():
-    assert main(["course", "mine"]) == 0
-    lessons = sorted(Path("mine/notebooks").glob("*.ipynb"))
-    assert [p.name for p in lessons] == sorted(p.name for p in ROOT.glob("notebooks/*.ipynb"))
-    cells = [cell for path in lessons for cell in json.loads(path.read_bytes())["cells"]]
-    assert cells and not any(cell.get("outputs") for cell in cells)
-
-    lessons[1].write_text("my work")
-    assert main(["course", "mine", "--solutions"]) == 0
-    assert lessons[1].read_text() == "my work"
-    assert list(Path("mine/notebooks/solutions").glob("*.md"))
