@@ -21,6 +21,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 NO_BROWSER = "needs Chromium on PATH"
 PANEL = ".hybridlib-panel"
+OFFLINE = {  # Firefox would otherwise call its makers
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
@@ -50,10 +55,14 @@ def chromium(width=1280, height=800, scale=1):
 def firefox(file):
     """A file in Firefox. Yields `evaluate(script)`, and a function for other BiDi commands."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        prefs = (f"user_pref({json.dumps(list(pref))[1:-1]});\n" for pref in OFFLINE.items())
+        Path(profile, "user.js").write_text("".join(prefs))
         options = "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"
-        process = subprocess.Popen([FIREFOX, *options], stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            [FIREFOX, *options], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         try:
-            address = next(m[0] for line in process.stderr if (m := re.search(r"ws://\S+", line)))
+            address = next(m[0] for line in process.stdout if (m := re.search(r"ws://\S+", line)))
             socket = websocket.create_connection(f"{address}/session", 60, suppress_origin=True)
 
             def send(method, **parameters):

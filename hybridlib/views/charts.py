@@ -1,7 +1,7 @@
 """Line, bar and scatter charts of any table."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from hybridlib.views.labels import padded
 from hybridlib.views.style import PALETTE, SYMBOLS, TEMPLATE, annotate, compact, literal, styled
 
 MOST_LABELS = 30  # more names than this appear only on hovering
-Table = pd.DataFrame | pd.Series
+Table: TypeAlias = pd.DataFrame | pd.Series
 
 
 def lines(
@@ -31,8 +31,8 @@ def lines(
         if log:  # plotly's own ticks read 2, 5, 10, 2, 5
             ticks = np.outer(10.0 ** np.arange(-12, 13), [1, 2, 5]).ravel()
             within = np.ptp(ticks.searchsorted(values.to_numpy(float)[values.to_numpy(float) > 0]))
-            ticks = ticks[::3] if within > 8 else ticks if within > 2 else None
-            figure.layout[axis].update(type="log", tickvals=ticks, tickformat=",~r")
+            kept = ticks[::3] if within > 8 else ticks if within > 2 else None
+            figure.layout[axis].update(type="log", tickvals=kept, tickformat=",~r")
     return figure
 
 

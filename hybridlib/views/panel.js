@@ -15,6 +15,7 @@ const html = (texts, ...values) => new Markup(String.raw({ raw: texts }, ...valu
 
 const formats = [];
 function number(value, digits = 2) {
+  if (digits > 6 && Math.abs(value) < 1e-3) return value.toExponential(2).replaceAll("-", "−");
   formats[digits] ??= new Intl.NumberFormat("en", {
     minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative",
   });

@@ -68,7 +68,7 @@ class Panel(widgets.Box):
         for name in "hybridlib-panel", f"hl-{self.model_id}", "mathjax_ignore", "tex2jax_ignore":
             self.add_class(name)
         for slider in self.sliders.values():
-            slider.observe(lambda _: self._setting or self._act({"clicked": None}), "value")
+            slider.observe(lambda _: self._act({"clicked": None}), "value")
         self.drawing.on_msg(lambda _widget, action, _buffers: self._receive(action))
         self._update({"split": "validation", "who": "user"})
 
@@ -102,12 +102,14 @@ class Panel(widgets.Box):
 
     def _act(self, action: dict[str, Any]) -> None:
         """Errors appear in the panel: Jupyter would hide them in a log."""
+        if self._setting:  # a preset is moving the sliders, and draws once at the end
+            return
         before = dict(self._options)
         try:
             self._update(action)
         except Exception as error:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            self._options = before
+            self._options, self._setting = before, False
             self.drawing.state = self.drawing.state | {"error": f"{kind}{error}"}
 
     def _update(self, action: dict[str, Any]) -> None:

@@ -15,19 +15,18 @@ from hybridlib.views.page import page_html
 def report_html(frontier: Frontier, table: pd.DataFrame) -> str:
     """The page for a frontier, and for the table from `study.compare(frontier.picks())`."""
     study, lead = frontier.study, points.axis_order(frontier.study)[0]
-    leader = replace(frontier.select(**{lead: 1}), name="Leader")
-    best = study.best_constituent()
+    only, best = [float(name == lead) for name in study.labels], study.best_constituent()
+    leader = replace(frontier.select(*only), name="Leader")
     more: dict[str, Any] = {"lead": lead, "leader": leader, "best": best, "rival": None}
     if "TopPop" in study.constituents:
         rival = study.rival()
-        theirs = replace(rival.select(**{lead: 1}), name="Rival's leader")
+        theirs = replace(rival.select(*only), name="Rival's leader")
         extra = [leader, theirs, replace(rival.select(), name="Rival's PO-mean")]
         split = "validation" if str(table.columns.name).startswith("validation") else "test"
         rows = study.compare(extra, split=split).loc[[hybrid.name for hybrid in extra]]
         table = pd.concat([table, rows.drop(table.index, errors="ignore")])
         more |= {"rival": rival, "against_rival": _differences(leader, theirs)[lead]}
-    numbers = table.select_dtypes("number")
-    more["decimals"] = {name: points.decimals(column) + 1 for name, column in numbers.items()}
+    more["decimals"] = {m: points.decimals(table[m]) + 1 for m in table.select_dtypes("number")}
     more["leader_gains"] = _differences(leader, best)
     more["mean_gains"] = _differences(frontier.select(), best)
     more["method"] = summary.lines(study.evaluation)

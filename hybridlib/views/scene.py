@@ -39,9 +39,8 @@ def slider_name(name: str) -> str:
 
 def plot(frontier: Frontier, split: str, baselines: bool) -> dict[str, Any]:
     """One split's figures, with a layout for each objective that can run across."""
-    study, cloud = frontier.study, points.hybrid_points(frontier, split)
-    methods = points.method_points(study, split, baselines)
-    up, *others = points.axis_order(study)
+    methods = points.method_points(frontier.study, split, baselines)
+    cloud, (up, *others) = points.hybrid_points(frontier, split), points.axis_order(frontier.study)
     return {
         "hybrids": cloud.to_numpy().tolist(),
         "methods": list(zip(methods.index, methods.to_numpy().tolist(), strict=True)),

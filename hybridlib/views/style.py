@@ -25,7 +25,7 @@ AXIS |= {"ticks": "outside", "automargin": True, "hoverformat": ".5~g", "title":
 TEMPLATE = go.layout.Template(  # plotly's own adds 7 kB to each figure
     layout={
         "colorway": PALETTE,
-        "colorscale": {"sequential": SCALE},
+        "colorscale": dict.fromkeys(["sequential", "sequentialminus", "diverging"], SCALE),
         "coloraxis": {"colorbar": {"title": {"side": "right"}, "thickness": 14, "outlinewidth": 0}},
         "font": {"family": "Helvetica, Arial, sans-serif", "size": 15, "color": INK},
         "hoverlabel": {"namelength": -1},

@@ -12,6 +12,7 @@ import pytest
 import hybridlib as hl
 from hybridlib.views.page import CROWD, example_tastes
 from hybridlib.views.points import decimals
+from hybridlib.views.report import report_html
 from tests.invented import invented_tables
 from tests.views.awkward import EVERY_FRONTIER, FEW, two_objectives
 
@@ -151,7 +152,7 @@ def test_the_first_user_is_typical(panel, small_data):
     assert abs(counts[panel.user] - counts.median()) <= 1
 
 
-def test_a_page_names_no_user(tmp_path):
+def test_neither_the_page_nor_the_report_names_a_user(tmp_path):
     ratings = invented_tables(users=60, items=80, each=15)[0]
     ratings["user"] = "secret-" + ratings["user"].astype(str)
     twin = ratings[ratings["user"] == "secret-1"].assign(user="SECRET-1")  # earns a note
@@ -160,6 +161,7 @@ def test_a_page_names_no_user(tmp_path):
     hl.explore(frontier, user="secret-7").save(tmp_path / "page.html")
     assert "secret" in repr(data)
     assert "secret" not in (tmp_path / "page.html").read_text("utf-8").lower()
+    assert "secret" not in report_html(frontier, frontier.study.compare(frontier.picks())).lower()
 
 
 @pytest.mark.parametrize("users", [12, 40, 200])
