@@ -25,5 +25,5 @@ if music is not None:
     assert (verdicts.loc["recall@10"].loc[["PO-acc"]] == "confirmed").all()
     assert music_frontier.study.best_constituent() != "WRMF"
     assert (verdicts == "confirmed").mean() < 0.5
-    assert (verdicts.loc["recall@10"] == "undecided").mean() > 0.4
-    assert (verdicts.drop("recall@10") == "contradicted").sum() >= 3
+    assert (verdicts.loc["recall@10"] == "undecided").sum() >= 3
+    assert (verdicts.drop("recall@10") == "contradicted").sum() >= 5
