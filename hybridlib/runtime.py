@@ -81,7 +81,8 @@ def progress(label: str, total: int, quiet: bool = False) -> Iterator[Any]:
     """A bar that appears when a step takes a while, and goes away when it ends."""
     off = quiet or bool(os.environ.get("TQDM_DISABLE"))
     options: dict[str, Any] = {"disable": off or None}  # None hides it where no terminal is
-    if "ipykernel" in sys.modules and not off:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if hasattr(shell, "kernel") and not off:
         options = {"file": _NotebookLine(), "ncols": 72, "ascii": False, "disable": False}
     with tqdm(desc=label, total=total, leave=False, delay=0.5, **options) as bar:
         yield bar

@@ -89,7 +89,7 @@ def test_a_notebooks_bar_is_plain_text_that_ends_empty(monkeypatch):
     shown = []
     handle = type("Handle", (), {"update": lambda self, line, raw: shown.append(line)})()
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    monkeypatch.setattr("IPython.get_ipython", lambda: type("Shell", (), {"kernel": None}))
     monkeypatch.setattr("IPython.display.display", lambda line, **_: shown.append(line) or handle)
     with runtime.progress("Evolving", 4) as bar:
         bar.delay = bar.mininterval = 0
