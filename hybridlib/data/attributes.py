@@ -79,9 +79,11 @@ def describe(table: Table | None, ids: pd.Index, like: str, stated: Stated) -> p
     if len(lacking):
         some = f"{len(lacking):,} of {len(ids):,} {kind}s, such as {lacking[0][:40]!r}"
         table.notes.append(f"The {kind}s table lacks {some}")
-    found = found.reindex(wanted).fillna(dict.fromkeys(found.select_dtypes(exclude="number"), ""))
+    found = found.reindex(wanted).fillna("")
     if kind == "item":
         found["title"] = found["title"].mask(found["title"] == "", wanted)
+        for name in found.columns[2:]:
+            found[name] = _typed(table, found[name], stated)
     return found.set_axis(ids)
 
 
@@ -113,7 +115,7 @@ def _items(table: Table, cells: pd.DataFrame, stated: Stated) -> tuple[pd.DataFr
     taken = {title, *flags, *names[: len(names) == 1], "title", "genres", "1"}
     others = [name for name in cells if name not in taken]
     items = {"title": cells.get(title, ""), "genres": joined}
-    items |= {re.sub(columns.TYPED, "", n): _typed(table, cells[n], stated) for n in others}
+    items |= {re.sub(columns.TYPED, "", n): cells[n] for n in others}
     note = f"title is {title!r}, " if title else "no titles (name them with title=), "
     note += f"genres are {listed(names)}" if names else "no genres (name them with genres=)"
     return pd.DataFrame(items), note + f", also {listed(others)}" * bool(others)
@@ -121,9 +123,10 @@ def _items(table: Table, cells: pd.DataFrame, stated: Stated) -> tuple[pd.DataFr
 
 def _typed(table: Table, column: pd.Series, stated: Stated) -> pd.Series:
     """Numbers, if all cells are amounts. Codes such as 007 and 17-digit ids stay text."""
-    if filled(column).str.fullmatch(r"[-−$€£ ]*(0|0[.,]\d+|[1-9][\d.,' ]*)(e-\d+)?[$€£ ]*").all():
+    errors = column.str.fullmatch(r"#[A-Z/0]+[!?]")  # a spreadsheet's
+    if not filled(column[~errors]).str.contains(r"^0\d|[a-df-zA-DF-Z]").any():
         with suppress(InputError):  # and so does 1.234, until decimal= says what it is
-            values, text = numbers(table, column, stated | {"missing": ""})
+            values, text = numbers(table, column.mask(errors, ""), stated | {"missing": ""})
             if not text.any() and pd.Series(values).abs().max() < 1e15:
                 return pd.Series(values, column.index)
     return column

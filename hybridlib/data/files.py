@@ -68,6 +68,10 @@ def read_file(name: str, path: Path, sep: str | None, encoding: str | None) -> T
     if path.suffix == ".arrow":
         file = pa.ipc.open_file(path.read_bytes())
         return from_frame(name, file.read_pandas(integer_object_nulls=True))
+    with path.open("rb") as file:
+        while len(block := file.read(2**20)) == 2**20:
+            if b"\n" not in block and b"\r" not in block:
+                raise ValueError("a line is longer than 1 MB")
     if path.suffix in (".sheet", ".records"):
         cells = _split(path.read_bytes(), ",")[0]
         return Table(name, cells, sep=None if path.suffix == ".sheet" else ",")
@@ -86,7 +90,7 @@ def _utf8(name: str, content: bytes, encoding: str | None) -> tuple[bytes, list[
             return content.decode(encoding).removeprefix("\ufeff").encode(), []
         raise InputError(f"{name} is not in {encoding}: leave out encoding=, or name another.")
     # A table has too few letters to tell one national code page from another, so one is on offer.
-    found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"])
+    found = UnicodeDammit(content or b" ", user_encodings=["utf-8", "cp1252", "latin-1"])
     used = found.original_encoding or "utf-8"
     note = f"Read {name} as {used}; if letters look wrong, pass encoding="
     return (found.unicode_markup or "").encode(), [] if used.startswith("utf") else [note]
@@ -96,8 +100,6 @@ def _split(content: bytes, sep: str | None) -> tuple[pd.DataFrame, str]:
     """The cells of UTF-8 text, and their separator."""
     content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b"")
     check_size(rows=(height := content.count(b"\n")))
-    if any(content.find(b"\n", at - 2**20, at) < 0 for at in range(2**20, len(content), 2**20)):
-        raise ValueError("a line is longer than 1 MB")
     sep = mark = sep or _separator(content[: 2**16].decode(errors="ignore"))
     if len(sep.encode()) > 1:  # the parsers split on one byte
         content = content.replace(sep.encode(), (mark := "\x1f").encode())
@@ -112,6 +114,8 @@ def _split(content: bytes, sep: str | None) -> tuple[pd.DataFrame, str]:
     top = list(islice(_rows(content, mark, quoting), 100))
     width, grid = _width(top), None
     check_size(columns=width, cells=width * height)
+    if width * height > 10**7 + 10 * len(content):
+        raise ValueError("its first row is far wider than the others")
     padded = mark == " " or f'{mark} "'.encode() in content
     if height > 1000 and max(map(len, top)) == width and not padded:
         with suppress(pa.ArrowInvalid):
@@ -155,7 +159,9 @@ def _width(top: list[list[str]]) -> int:
     """The columns that the header and the usual row need. A stray cell far off does not count."""
     filled = [ats for row in top if (ats := [at for at, c in enumerate(row, 1) if c.strip()])]
     usual = sorted(ats[-1] for ats in filled)[len(filled) // 2] if filled else 0
-    return max([usual, *(at for ats in filled[:10] for n, at in enumerate(ats) if at < 2 * n + 9)])
+    header = next((ats for ats in filled if ats[-1] >= usual), [])
+    near = [at for ats in filled[:10] for at in ats if at < usual + 9]
+    return max([usual, *near, *(at for n, at in enumerate(header) if at < 2 * n + 9)])
 
 
 def _separator(start: str) -> str:

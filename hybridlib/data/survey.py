@@ -18,7 +18,8 @@ KEYS = {
     "user": (*columns.USER, "(whatis)?(your|full|first|nick)?name", "(your)?email(address)?", "id"),
     "item": (*columns.ITEM, *columns.TITLE[:2], "id"),
 }
-NOT_ANSWERS = f"{columns.PERSONAL}|id|year|price|total(score)?|average|mean|sum|score"
+TOTALS = "totals?|average|mean|sum"
+NOT_ANSWERS = f"{columns.PERSONAL}|{TOTALS}|id|year|price|(total)?score"
 
 
 def unfold(table: Table, stated: Stated) -> tuple[Table, Table] | None:
@@ -37,6 +38,8 @@ def unfold(table: Table, stated: Stated) -> tuple[Table, Table] | None:
     names = [name for name in cells if name not in (key, time, *matching(table, NOT_ANSWERS))]
     if not rows and key and filled(cells[key]).duplicated().mean() > 0.3:
         return None
+    for name in {cells.columns[0], key or cells.columns[0]}:
+        cells = cells[~as_text(cells[name]).str.lower().str.fullmatch(f"({TOTALS}):?")]
     clear = table.named and (key or time == cells.columns[0])
     if names and not key and kind not in stated and as_text(cells[names[0]]).is_unique:
         key = names.pop(0)

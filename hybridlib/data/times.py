@@ -17,7 +17,7 @@ ORDERS = {"mdy": r"\3-\1-\2", "dmy": r"\3-\2-\1"}
 def looks_like_time(column: pd.Series) -> bool:
     """Whether a column holds dates, or seconds since 1970 (all 0 where they were blanked)."""
     texts, dates = filled(column), r"[0-9]{9,}(\.[0-9]*)?|[0-9]{1,4}[-/. ]\w+[-/. ][0-9]{2,4}.*"
-    return bool((texts == "0").all() or texts.str.fullmatch(dates).mean() > 0.99)
+    return bool((texts == "0").all() or texts.str.fullmatch(dates).mean() > 0.9)
 
 
 def readings(column: pd.Series, order: str | None) -> list[np.ndarray]:

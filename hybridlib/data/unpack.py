@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import chain, islice
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,8 @@ def _records(path: Path) -> Iterator[Iterable]:
     keys = {k: 0 for r in top if isinstance(r, dict) for k in r if not isinstance(r[k], dict)}
     if not keys:
         raise ValueError("it should hold an object for each row")
+    rows = len(top) + length_hint(records) if is_list else sum(1 for _ in path.open("rb"))
+    check_size(0, rows, len(keys), rows * len(keys))
     yield keys
     for row in chain(top, records):  # a broken line becomes a row that does not fit
         yield map(row.get, keys) if isinstance(row, dict) else ["?"] * (len(keys) + 1)

@@ -72,7 +72,8 @@ def off_the_scale(values: np.ndarray) -> np.ndarray:
     # The scale ends before a gap wider than itself, or at a usual top that hardly any value passes.
     lower, upper = levels[:-1], levels[1:]
     gaps = (upper > 10) & (upper > 2 * lower + lower.clip(max=max(0, -levels[0])))
-    tops = list(lower[gaps & (lower >= levels[(len(levels) - 1) // 2])])
+    middle = min(np.median(values), levels[(len(levels) - 1) // 2])
+    tops = list(lower[gaps & (lower >= middle)])
     for usual in 5, 10, 100:
         beyond = shares[levels > usual].sum()
         tops += [usual] if beyond < min(0.01, shares[levels == usual].sum() / 10) else []

@@ -65,6 +65,12 @@ def test_trailing_commas_do_not_widen_the_table(save, row):
     assert triples(load(path)) == triples(CLUB)
 
 
+def test_one_long_row_near_the_top_does_not_widen_the_table(save):
+    path = save(TEXT.replace("\n", "\n1,2,3" + ",x" * 1000 + "\n", 1))
+    assert files.read_file("r.csv", path, None, None).cells.shape[1] < 20
+    assert triples(load(path)) == triples(CLUB)
+
+
 def test_an_archive_cannot_write_outside_its_folder(tmp_path):
     with zipfile.ZipFile(tmp_path / "r.zip", "w") as zipped:
         zipped.writestr(f"../../../../../..{tmp_path.as_posix()}/r.csv", TEXT)

@@ -32,6 +32,12 @@ def test_surveys(save, tmp_path, shape):
     assert ("not used: 'Born', 'Comments'" in repr(load(table))) == (shape == "form")
 
 
+def test_a_row_of_averages_is_no_student():
+    table = WIDE.astype(float)
+    table.loc["Average"] = table.mean()
+    assert triples(load(table)) == triples(NAMED)
+
+
 def test_anonymous_survey_goes_by_row_number():
     table = WIDE.reset_index(drop=True)
     table.insert(0, "Timestamp", "2025-03-14 09:05")
@@ -131,8 +137,8 @@ def test_ratings_with_no_header_keep_their_first_row(save, text):
 
 
 def test_items_keep_their_other_columns(save):
-    text = "item;title;price;publisher;code\n101;A;€9,50;Oak;007\n102;B;;Elm &; Sons;010\n"
-    items = load(CLUB, items=save(text.replace("Elm &; Sons;010", "Elm;010;x"))).items
+    text = "item;title;price;publisher;code\n101;A;€9,50;Oak;007\n102;B;#DIV/0!;Elm;010;x\n"
+    items = load(CLUB, items=save(text)).items
     assert items.loc[101].tolist() == ["A", "", 9.5, "Oak", "007"]
     assert items.loc[102, "title":"genres"].tolist() == ["B", ""]
     assert (items["price"].count(), items.loc[103, "publisher"]) == (1, "")
