@@ -22,7 +22,7 @@ assert (gains.loc["time split", "low"] > 0).all()
 assert 0.02 < gains.loc[("time split", "EASE"), "mean"] < 0.045
 assert by_time.best_constituent() in ("Recent", "Next")
 assert timed["evolved"].hypervolume("test") > 1.3 * timed["simple rival"].hypervolume("test")
-assert against_stream["low"] < 0 < against_stream["high"]
+assert against_stream["low"] < 0 and against_stream["high"] < 0.015
 
 last_five = ratings.loc[ratings["user"] == user, "time"].nlargest(5)
 assert 40 < (last_five.max() - last_five.min()).total_seconds() < 80

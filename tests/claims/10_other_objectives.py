@@ -28,7 +28,7 @@ assert club.items["publisher"][shop.lists("TopPop")["item"]].isin(largest).mean(
 cheap = budget.select(accuracy=0.5, bargains=0.5).objectives()
 accurate = budget.select(accuracy=1).objectives()
 assert cheap["bargains"] > accurate["bargains"] and cheap["accuracy"] < accurate["accuracy"]
-assert len(hl.explore(budget).sliders) == 2
+assert [len(hl.explore(each).sliders) for each in (budget, wider)] == [2, 4]
 
 assert 4 < survivors[2] < 6 and survivors[5] > 40 and survivors[10] > 90
 assert len(wider) > len(frontier) and abs(wider.evaluations / frontier.evaluations - 1) < 0.05
