@@ -76,8 +76,8 @@ function topTen(top, before) {
     const mark = was < 0 ? html`<span class="hl-new">new</span>`
       : was > place ? html`<span class="hl-up">▲${was - place}</span>`
       : was < place ? html`<span class="hl-down">▼${place - was}</span>` : "";
-    return html`<div class="hl-item" role="listitem" tabindex="0" data-place="${place}"
-      style="--from:${was < 0 ? 0 : was - place}">${describe(each, place + 1, mark)}</div>`;
+    return html`<div class="hl-item" role="listitem" tabindex="0" data-place="${place}">${
+      describe(each, place + 1, mark)}</div>`;
   });
   const empty = top ? "There is nothing left to recommend." : "Choose a few titles that you like.";
   return html`<small>rated by</small>${heading("Top ten", "point to see why")}${
