@@ -35,7 +35,7 @@ def write_slides(folder: Path) -> Outcome:
 
 
 def slides(lesson: Path) -> str:
-    """A heading starts a slide, and the text after a code cell starts another below it."""
+    """A heading starts a slide. A figure, or the text after a code cell, starts one below it."""
     import nbformat  # both are slow to import, and the lessons import this module
     from nbconvert import SlidesExporter
 
@@ -43,6 +43,8 @@ def slides(lesson: Path) -> str:
     cells: list[nbformat.NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type != "markdown":
+            if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
+                cell.metadata.slideshow = {"slide_type": "subslide"}
             cells.append(cell)
             continue
         text = re.sub(r"(\]\(\d\d_\w+)\.ipynb", r"\1.html", cell.source)

@@ -78,9 +78,9 @@ def test_headings_start_slides_and_pictures_show(tmp_path, monkeypatch, capsys):
     words = [[re.findall(r"\w+", part.get_text()) for part in slide] for slide in slides]
     assert words == [
         [["Title", "Intro"]],
-        [["One", "a", "comment", "draw"], ["Look"]],
+        [["One"], ["a", "comment", "draw"], ["Look"]],
         [["Two", "Next"]],
     ]
-    pictures = [picture["src"].strip() for picture in slides[1][0].select("img")]
+    pictures = [picture["src"].strip() for picture in page.select("img")]
     assert pictures == ["data:image/png;base64,RElB", "data:image/png;base64,RklH"]
     assert page.select_one('a[href="01_next.html"]')
