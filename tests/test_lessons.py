@@ -54,7 +54,8 @@ def test_a_lesson_needs_no_file_beside_it(path):
     assert not any("../data" in cell.source for cell in cells(path, "code"))
     for cell in cells(path, "markdown"):
         for picture in re.findall(r"!\[[^]]*\]\((.*?)\)", cell.source):
-            assert picture.removeprefix("attachment:") in cell.get("attachments", {})
+            attached = cell.attachments[picture.removeprefix("attachment:")]
+            assert "image/png" in attached  # JupyterLab does not show an attached SVG
 
 
 def run_alone(sources, folder):

@@ -25,6 +25,8 @@ assert before["item"].tolist()[:3] == after["item"].tolist()[:3]
 assert before["genres"].iloc[3:].str.contains("Action").all()
 assert "Comedy" in after["genres"][4] and "Animation" in after["genres"][5]
 
+assert round(recall["Chance"], 3) == 0.001 < 0.02 < recall["IAKNN"]
+assert round(recall["TopPop"], 2) == 0.1
 assert recall["PureSVD150"] < recall["PureSVD50"] - 0.02
 assert recall.idxmax() == "EASE"
 assert (recall[["EqualWeights", "STREAM"]] > recall["EASE"] - 0.01).all()
