@@ -13,7 +13,7 @@ HOME = _PACKAGE / "handout" if (_PACKAGE / "handout").is_dir() else _PACKAGE.par
 DATA = HOME / "data"  # holds example/ and paper/
 LESSONS = "notebooks/[0-9][0-9]_*.ipynb"
 SLIDE_STYLE = """<style>
-.reveal section section { max-height: 100%; overflow-y: auto; }
+.reveal section section { max-height: 860px; overflow-y: auto; }
 .reveal .jp-RenderedImage img { max-height: 600px; width: auto; }
 </style>"""
 
