@@ -1,4 +1,4 @@
-"""What the hybrid gains over EASE, its best constituent and the two-knob rival.
+"""What the hybrid gains over EASE, its best constituent, STREAM and the two-knob rival.
 
 Picks are chosen on validation and measured on test, as the mean of three seeds. The 95% intervals
 come from resampling users, with the same draws for every method and seed.
@@ -12,6 +12,7 @@ import pandas as pd
 
 import hybridlib as hl
 from benchmarks.report import show
+from tests import browser
 
 SEEDS, DRAWS = (0, 1, 2), 200
 WANTED = np.array([0.08, 0.16])  # the balanced pick seeks EPC and EILD gains in this proportion
@@ -46,11 +47,15 @@ def figures(study, draws):
     ours, theirs = (resampled(study, each.genes, draws) for each in (frontier, rival))
     top, rivals_top = ours[:, 0, 0], theirs[:, 0, 0]  # a frontier starts with its most accurate
     volumes = [np.array([study.hypervolume(points) for points in each]) for each in (ours, theirs)]
+    users = study.evaluation["test"].split.users
+    by_user = hl.objectives.accuracy(study._tables.lists("STREAM", "test"))
+    stream = draws[:, users] @ by_user / draws[:, users].sum(axis=1)
     found = {
         "EASE's recall@10": ease[:, 0],
         "most accurate: recall over EASE %": 100 * (top / ease[:, 0] - 1),
         "most accurate: recall over the best constituent %": 100 * (top / best[:, 0] - 1),
         "most accurate: recall over the rival's %": 100 * (top / rivals_top - 1),
+        "most accurate: recall over STREAM %": 100 * (top / stream - 1),
         "hypervolume over the rival's %": 100 * (volumes[0] / volumes[1] - 1),
     }
     for name, each, points in ("balanced", frontier, ours), ("rival's balanced", rival, theirs):
@@ -72,10 +77,10 @@ def picture(folder):
     for holdout in "random", "time":
         study = hl.Study(hl.load(), holdout=holdout, quiet=True)
         both = {"evolved hybrids": study.evolve(), "two-knob rival": study.rival()}
-        figure = hl.figures.frontiers(both).update_layout(
-            title=f"The sample, {holdout} split, on test"
-        )
-        figure.write_image(folder / f"rival-{holdout}.png", width=560, height=420, scale=1.5)
+        figure = hl.figures.frontiers(both).update_layout(title=f"The sample, {holdout} split")
+        with browser.chromium() as page:
+            page.set_content(figure.update_layout(width=600, height=460).to_html())
+            page.locator(".svg-container").screenshot(path=folder / f"rival-{holdout}.png")
 
 
 if __name__ == "__main__":
