@@ -131,7 +131,7 @@ def _ranker(data: Dataset, split: Split, settings: Settings) -> Ranker:
 
 def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: int) -> None:
     most = np.inf if settings.sampled or settings.candidates == "all" else settings.candidates
-    candidates = sum(len(s.users) * min(s.choices.max(), most) for s in splits.values())
+    candidates = sum(len(s.users) * min(int(s.choices.max()), most) for s in splits.values())
     stars = splits["test"].train.stars
     models = 60 * stars.nnz + 8 * min(*stars.shape, LARGEST_INVERSE) ** 2 + 4000 * sum(stars.shape)
     fix = f"load fewer ratings, or lower {'probe' if settings.sampled else 'max_users'}"

@@ -96,3 +96,9 @@ def test_a_notebooks_bar_is_plain_text_that_ends_empty(monkeypatch):
         bar.update(2)
     assert "Evolving:  50%" in shown[0]["text/plain"]
     assert shown[-1] == {}
+
+
+def test_gigabytes_are_counted_without_overflow(monkeypatch):
+    monkeypatch.setattr(runtime, "free_memory", lambda: 0)
+    with pytest.raises(hl.InputError, match=r"about ([5-9]|\d\d)\.\d GB"):
+        hl.Study(hl.load(), negatives="all", probe=0.5)
