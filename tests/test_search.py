@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -133,7 +134,10 @@ def test_bad_settings_are_refused(small_study, settings):
 
 def test_two_searches_in_threads_do_not_disturb_each_other(small_study):
     def search(seed):
-        return small_study.evolve(12, population=30, seed=seed).genes.tolist()
+        toolbox = small_study.toolbox()
+        mate = toolbox.mate
+        toolbox.register("mate", lambda *pair: time.sleep(0.001) or mate(*pair))  # gives way
+        return small_study.evolve(5, toolbox=toolbox, population=30, seed=seed).genes.tolist()
 
     alone = list(map(search, [0, 1]))
     assert alone[0] != alone[1]
