@@ -9,7 +9,6 @@ import nbformat
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from hybridlib.data import is_available
 from hybridlib.exercises import worked_solutions
 
 os.environ["TQDM_DISABLE"] = "1"  # a bar appears only on a slow machine, and nbval would compare it
@@ -42,10 +41,3 @@ def extra_cells(path, notebook):
         elif "ex.passed(" in source:
             solved.append(source)
     yield "Solved", "\n".join(solved)
-
-
-def pytest_collection_modifyitems(items):
-    if not (is_available("ml-1m") and is_available("lastfm-2k")):
-        for item in items:
-            if item.path.name.startswith("06_"):
-                item.add_marker(pytest.mark.skip(reason="needs ml-1m and lastfm-2k on disk"))

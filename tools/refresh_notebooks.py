@@ -8,6 +8,7 @@ uv run python -m tools.refresh_notebooks [03 07 ...]
 import argparse
 import base64
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -52,6 +53,8 @@ def add_pictures(outputs, cell, panels):
     """A panel is dead without its kernel, so its picture replaces it."""
     figures = (cell.locator(".jp-RenderedPlotly .svg-container").nth(n) for n in count())
     for data in (output.get("data", {}) for output in outputs):
+        if "hl-stored" in data.get("text/html", ""):  # the caption would hold a second picture
+            data["text/html"] = re.sub("<img .*?>", "", data["text/html"])
         if FIGURE in data or WIDGET in data:
             drawn = next(panels if data.pop(WIDGET, None) else figures)
             data["image/png"] = base64.b64encode(drawn.screenshot()).decode()
