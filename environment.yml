@@ -12,6 +12,7 @@ dependencies:
   - pandas>=2.2
   - plotly>=5.24.1
   - pytest
+  - pytest-xdist
   - scipy>=1.16
   - pip
   - pip:  # the project, with deap, implicit and the rest of pyproject.toml's list

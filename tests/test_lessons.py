@@ -101,7 +101,7 @@ def test_nbval_and_the_claims_fail_when_a_metric_is_broken(tmp_path):
     startup.mkdir(parents=True)
     (startup / "no_discount.py").write_text("import hybridlib.metrics as m; m.DISCOUNT = 1.0")
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-rf", "-p", "no:cacheprovider", str(LESSONS[3])],
+        [sys.executable, "-m", "pytest", "-n0", "-rf", "-p", "no:cacheprovider", str(LESSONS[3])],
         env=os.environ | {"IPYTHONDIR": str(tmp_path)},
         capture_output=True,
         text=True,
