@@ -41,7 +41,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
     jobs = list(jobs)
     if len(jobs) == 1:
         return [work(jobs[0])]
-    pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    pool = ThreadPoolExecutor(vars(numba.config)["NUMBA_NUM_THREADS"])
     try:
         return list(pool.map(work, jobs))
     finally:
