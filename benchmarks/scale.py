@@ -94,6 +94,7 @@ def main():
                 rows.append(
                     (name, f"run, {preset} preset", *measure(["-m", "hybridlib", *run], home))
                 )
+                print(*rows[-1], flush=True)
                 if preset == "default":
                     os.environ["HYBRIDLIB_DATA"] = str(home)
                     waits[name] = interactive(source, Path(scratch) / "frontier.json")

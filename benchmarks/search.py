@@ -114,10 +114,12 @@ def main():
     gap = np.abs(study.objectives(weights) - [plain(row) for row in weights]).max()
     print(f"{hardware()}\nLargest difference between the two evaluators: {gap:.1e}")
 
-    for name, python in {"hybridlib": sys.executable, "the other release": args.beside}.items():
-        if python:
-            runs = [in_new_process(python, SEARCH, args.data, args.generations) for _ in range(3)]
-            seconds[name], *rows[name] = sorted(runs)[1]
+    pythons = {"hybridlib": sys.executable, "the other release": args.beside}
+    runs = {name: [] for name, python in pythons.items() if python}
+    for name in [*runs] * 3:  # in turn, so that a slow minute hits both
+        runs[name].append(in_new_process(pythons[name], SEARCH, args.data, args.generations))
+        print(name, runs[name][-1], flush=True)
+        seconds[name], *rows[name] = sorted(runs[name])[len(runs[name]) // 2]
     rivals = {"NumPy and DEAP": with_deap} | ({"NumPy and pymoo": with_pymoo} if args.pymoo else {})
     for name, search in rivals.items():
         plain.points = []
