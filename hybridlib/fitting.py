@@ -80,9 +80,10 @@ def fit(
         return scorers
 
     def built_in(split: Split) -> Ranker:
-        ranker = _ranker(data, split, settings)
+        ranker, tabulated = _ranker(data, split, settings)
         split = replace(split, train=replace(split.train, eligible=ranker.eligible))
-        return replace(ranker, scorers=train(settings.constituents, split))
+        scorers = train(settings.constituents, split)  # first, while the table takes no memory
+        return replace(ranker, scorers=scorers, vectors=with_table(ranker.vectors, tabulated))
 
     # Each job gets one thread for its linear algebra, whose rounding would otherwise depend on the
     # number of cores. The cores are kept busy with whole jobs instead.
@@ -101,8 +102,8 @@ def fit(
     return fitted, notes + splits["validation"].train.notes
 
 
-def _ranker(data: Dataset, split: Split, settings: Settings) -> Ranker:
-    """All but its scorers."""
+def _ranker(data: Dataset, split: Split, settings: Settings) -> tuple[Ranker, int]:
+    """All but its scorers and its table of distances, and how many profiles that should hold."""
     train, size = split.train, len(data.items)
     ties = shuffle_keys(np.arange(size), train.seed)
     popular = np.lexsort((ties, -train.raters)).astype(np.int32)
@@ -110,8 +111,8 @@ def _ranker(data: Dataset, split: Split, settings: Settings) -> Ranker:
     profiles = np.maximum.accumulate(vectors.profile[popular]) + 1  # among the first so many items
     if settings.sampled:  # no item is favoured, and none is cut
         order = random_order(size, np.random.default_rng([train.seed, 3])).astype(np.int32)
-        vectors = with_table(vectors, profiles[-1] * (profiles[-1] <= 1.5 * LARGEST_TABLE))
-        return Ranker({}, vectors, order, size, size, split.length, False)
+        tabulated = profiles[-1] * (profiles[-1] <= 1.5 * LARGEST_TABLE)
+        return Ranker({}, vectors, order, size, size, split.length, False), tabulated
 
     raters = train.raters[popular]
     if settings.min_raters == "auto":  # lower where rare items hold over a third of the ratings
@@ -125,8 +126,8 @@ def _ranker(data: Dataset, split: Split, settings: Settings) -> Ranker:
     else:
         eligible = np.count_nonzero(raters >= settings.min_raters)
     width = size if settings.candidates == "all" else settings.candidates
-    vectors = with_table(vectors, min(profiles[max(int(eligible), 1) - 1], LARGEST_TABLE))
-    return Ranker({}, vectors, popular, int(eligible), width, split.length, True)
+    tabulated = min(profiles[max(int(eligible), 1) - 1], LARGEST_TABLE)
+    return Ranker({}, vectors, popular, int(eligible), width, split.length, True), tabulated
 
 
 def _check_size(splits: Mapping[str, Split], settings: Settings, constituents: int) -> None:
