@@ -65,7 +65,7 @@ def growth(home):
         people = pd.DataFrame({"userId": range(1, users + 1), **groups})
         data = hl.load(home / "ratings.csv", items=home / "movies.csv", users=people)
         hybrid = hl.Study(data, quiet=True).evolve(1).select()
-        with timed(t, users):
+        with timed(t, f"{users:,}"):
             hybrid.recommend_all()
     return pd.Series(t, name="seconds").rename_axis("users").to_frame()
 
