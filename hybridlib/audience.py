@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from hybridlib.blending._kernel import SHORTLIST
 from hybridlib.blending.ranker import Candidates, Ranker
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import to_stars
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, Numbers, require
 from hybridlib.recommenders import Training, Users
 from hybridlib.runtime import chunks, on_all_cores, progress
 
@@ -112,7 +111,6 @@ class Audience:
         """A visitor's ratings are on the data's own scale, or from 0 to 5 if it has no ratings."""
         rated = self.data.feedback == "ratings"
         scale = self.data.values if rated else np.array([0.0, 5.0])
-        low, high = min(0, scale.min()), scale.max()
-        if not all(isinstance(r, Real) and low <= float(r) <= high for r in ratings):
-            raise InputError(f"The ratings in liked must be numbers from {low:g} to {high:g}.")
-        return to_stars("ratings", np.empty(0), np.array(ratings, float), scale).tolist()
+        allowed = Numbers(min(0, scale.min()), scale.max())
+        values = np.array([require("A rating in liked", each, allowed) for each in ratings], float)
+        return to_stars("ratings", np.empty(0), values, scale).tolist()

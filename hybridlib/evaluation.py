@@ -1,8 +1,9 @@
 """From rows of genes to lists, and from lists to figures, on both splits."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import ceil
 from typing import Any
 
@@ -16,7 +17,7 @@ from hybridlib.audience import Audience
 from hybridlib.blending import _kernel
 from hybridlib.blending.ranker import Candidates, Ranker, in_blocks
 from hybridlib.data.dataset import Dataset
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, require
 from hybridlib.lists import Lists
 from hybridlib.objectives import Objective
 from hybridlib.protocol import Split, make_splits, sampled_candidates
@@ -141,9 +142,8 @@ class Evaluation:
         splits = make_splits(data, self.settings, seed)
         self.cutoff = splits["test"].cutoff
         self.similarity = isinstance(settings.distance, str) and settings.distance == "similarity"
-        self.objectives = objectives.resolve(
-            settings.objectives, data, self.cutoff, self.similarity
-        )
+        self.built_in = partial(objectives.built_in, data, self.cutoff, self.similarity)
+        self.objectives = objectives.resolve(settings.objectives, self.built_in)
         self.signs = np.array([-1 if o.minimise else 1 for o in self.objectives.values()])
         self.recall = self.built_in("accuracy")
 
@@ -153,13 +153,16 @@ class Evaluation:
         self.audience = Audience(data, splits["test"].rated, rankers["test"], quiet)
         self.notes = (*notes, *adjusted)
 
-    def __getitem__(self, split: str) -> ScoredSplit:
-        if not isinstance(split, str) or split not in self.splits:
-            raise InputError(f'There is no split {split!r}: use "validation" or "test".')
-        return self.splits[split]
+        # Each constituent's objectives and recall on validation, and each user's ratings there.
+        genes, wanted = np.eye(len(self.constituents), len(self.constituents) + 1), self.objectives
+        *figures, recalls = self.measure(genes, "validation", [*wanted.values(), self.recall]).T
+        self.alone = pd.DataFrame(figures, list(wanted), list(self.constituents)).T
+        self.recalls = pd.Series(recalls, list(self.constituents))
+        ratings = np.diff(splits["validation"].train.stars.indptr)
+        self.activity = pd.Series(ratings, data.users.index, name="ratings")
 
-    def built_in(self, name: str) -> Objective:
-        return objectives.built_in(name, self.data, self.cutoff, self.similarity)[1]
+    def __getitem__(self, split: str) -> ScoredSplit:
+        return self.splits[require("split", split, *self.splits)]
 
     def measure(
         self, genes: np.ndarray, split: str, wanted: Sequence[Objective] = ()
@@ -176,44 +179,18 @@ class Evaluation:
     def as_genes(self, rows: Any) -> np.ndarray:
         """A user's rows of weights, which may end in `rerank`, checked."""
         n = len(self.constituents)
-        problem = InputError(
-            f"Give rows of {n} finite weights, then optionally rerank from 0 to 1."
-        )
         if isinstance(rows, pd.DataFrame | pd.Series) and set(rows.keys()) & set(self.constituents):
             rows = pd.DataFrame([rows]) if isinstance(rows, pd.Series) else rows
             rows = rows.reindex(columns=[*self.constituents, "rerank"], fill_value=0)
-        try:
-            genes = np.array(rows, float, ndmin=2)
-        except (TypeError, ValueError):
-            raise problem from None
-        if genes.size == 0:
-            return np.empty((0, n + 1))
-        genes = np.pad(genes, ((0, 0), (0, 1))) if genes.shape[1:] == (n,) else genes
-        valid = genes.shape[1:] == (n + 1,) and (np.abs(genes) <= 1e6).all()
-        if not valid or ((genes[:, n] < 0) | (genes[:, n] > 1)).any():
+        problem = InputError(f"Give rows of {n} finite weights, and perhaps rerank from 0 to 1.")
+        genes = _finite_rows(rows, (n, n + 1), problem)
+        genes = np.pad(genes, ((0, 0), (0, n + 1 - genes.shape[1])))
+        if (np.abs(genes) > 1e6).any() or (np.abs(genes[:, n] - 0.5) > 0.5).any():
             raise problem
         return genes
 
-    @cached_property
-    def alone(self) -> pd.DataFrame:
-        """Each constituent's objectives on validation."""
-        return pd.DataFrame(self._alone[:, :-1], list(self.constituents), list(self.objectives))
-
-    @cached_property
-    def recalls(self) -> pd.Series:
-        """Each constituent's recall on validation."""
-        return pd.Series(self._alone[:, -1], list(self.constituents))
-
-    @cached_property
-    def _alone(self) -> np.ndarray:
-        genes = np.eye(len(self.constituents), len(self.constituents) + 1)
-        return self.measure(genes, "validation", [*self.objectives.values(), self.recall])
-
     def best_constituent(self, objective: str = "accuracy") -> str:
-        if objective not in ("accuracy", *self.objectives):
-            raise InputError(
-                f"There is no objective {objective!r}: use {', '.join(self.objectives)}."
-            )
+        require("objective", objective, *{"accuracy": 0, **self.objectives})
         useful = self.recalls >= USEFUL * self.recalls.max()
         figures = (self.alone * self.signs).get(objective, self.recalls)
         return str(figures[useful].idxmax())
@@ -228,17 +205,15 @@ class Evaluation:
     def hypervolume(self, points: Any) -> float:
         n = len(self.objectives)
         problem = InputError(f"Give rows of {n} finite numbers: {', '.join(self.objectives)}.")
-        try:
-            points = np.array(points, float, ndmin=2)
-        except (TypeError, ValueError):
-            raise problem from None
-        if points.size and (points.shape[1:] != (n,) or not np.isfinite(points).all()):
-            raise problem
-        gains = (points.reshape(-1, n) - self.reference_point) * self.signs
+        gains = (_finite_rows(points, (n,), problem) - self.reference_point) * self.signs
         gains = gains[(gains > 0).all(axis=1)]
         return moocore.hypervolume(gains, ref=np.zeros(n), maximise=True) if len(gains) else 0.0
 
-    @cached_property
-    def activity(self) -> pd.Series:
-        counts = np.diff(self["validation"].split.train.stars.indptr)
-        return pd.Series(counts, self.data.users.index, name="ratings")
+
+def _finite_rows(rows: Any, widths: tuple[int, ...], problem: InputError) -> np.ndarray:
+    with suppress(TypeError, ValueError):
+        table = np.array(rows, float, ndmin=2)
+        table = table if table.size else np.empty((0, widths[0]))
+        if table.ndim == 2 and table.shape[1] in widths and np.isfinite(table).all():
+            return table
+    raise problem

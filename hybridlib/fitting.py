@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from hybridlib.blending.distances import item_vectors, tell_apart, with_table
 from hybridlib.blending.ranker import Ranker
 from hybridlib.data.dataset import Dataset
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, require
 from hybridlib.holdout import holdout_kind
 from hybridlib.imported import read_scores
 from hybridlib.protocol import Split, random_order
@@ -36,15 +36,9 @@ def settled(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
             unused.append(CALIBRATOR)
         names = [name for name in BUILT_IN if name not in unused]
         settings = replace(settings, constituents=names)
-        notes = [
-            f"{name} is left out, because its attributes are the same for all." for name in flat
-        ]
+        notes = [f"{each} is left out, because its attributes are all the same." for each in flat]
     for name in settings.constituents:
-        if name not in BUILT_IN:
-            raise InputError(
-                f"There is no built-in constituent {name!r}: use {', '.join(BUILT_IN)}, or pass "
-                "your own in recommenders."
-            )
+        require("A constituent that is not in recommenders", name, *BUILT_IN)
     if isinstance(settings.distance, str) and settings.distance == "auto":
         useful = tell_apart(data.item_attributes)
         settings = replace(settings, distance="attributes" if useful else "audience")

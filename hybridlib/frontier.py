@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
@@ -11,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from hybridlib import storage
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, Numbers, require
 from hybridlib.evaluation import HYBRIDS_AT_ONCE, Evaluation
 from hybridlib.hybrid import Hybrid, Policy
 from hybridlib.output import write_files
 from hybridlib.protocol import SPLITS
 from hybridlib.runtime import chunks
-from hybridlib.settings import PAPER_OBJECTIVES, PICKS, SearchSettings, is_whole
+from hybridlib.settings import PAPER_OBJECTIVES, PICKS, SearchSettings
 
 LUCK = 2  # standard errors
 
@@ -48,10 +47,7 @@ class Frontier:
     def __getitem__(self, index: int | slice) -> Hybrid | list[Hybrid]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        if not is_whole(index, -(2**63)):
-            raise InputError(
-                f"Ask for a hybrid by its row number or a slice, not by {index!r:.40}."
-            )
+        require("A hybrid's row number", index, Numbers(whole=True))
         *weights, rerank = self.genes[index].tolist()
         weighted = dict(zip(self.evaluation.constituents, weights, strict=True))
         return Hybrid(self.evaluation, weighted, rerank, index=int(index) % len(self))
@@ -95,14 +91,11 @@ class Frontier:
         names = list(self.evaluation.objectives)
         limits = {key: named.pop(key) for key in list(named) if key not in names}
         weights = _normalised(names, priorities, named)
-        if rule == "mean":
-            merit = self.scaled @ weights
-        elif rule == "chebyshev":
+        merit = self.scaled @ weights
+        if require("rule", rule, "mean", "chebyshev") == "chebyshev":
             shortfall = (1 - self.scaled.T) * weights[:, None]
             merit = -shortfall.max(axis=0) - 1e-6 * shortfall.sum(axis=0)
-        else:
-            raise InputError(f'There is no rule {rule!r}: use "mean" or "chebyshev".')
-        allowed = self._allowed(limits | {"max_recall_loss": max_recall_loss})
+        allowed = self._allowed(limits, max_recall_loss)
         chosen = self[int(np.argmax(np.where(allowed, merit, -np.inf)))]
         return replace(chosen, priorities=tuple(weights.tolist()))
 
@@ -156,8 +149,9 @@ class Frontier:
 
     def to_json(self) -> str:
         """The text that `save` writes."""
-        arrays = self.genes, self.validation, self.history
-        return storage.to_json(self.evaluation, self.search, self.evaluations, *arrays)
+        found = {key: getattr(self, key) for key in ("evaluations", "genes", "validation")}
+        history = self.history.to_numpy(object)
+        return storage.to_json(self.evaluation, self.search, **found, history=history)
 
     def save(self, path: str | PathLike) -> None:
         """Write one JSON file, for `hybridlib.load_frontier`."""
@@ -177,52 +171,43 @@ class Frontier:
             errors.append(np.linalg.norm(by_user, axis=1) / len(users))
         return np.concatenate(means), np.concatenate(errors)
 
-    def _allowed(self, limits: dict[str, Any]) -> np.ndarray:
-        names, allowed = list(self.evaluation.objectives), np.ones(len(self), bool)
-        given = {key: value for key, value in limits.items() if value is not None}
-        for key, value in limits.items():
-            if key != "max_recall_loss" and (
-                key[:4] not in ("min_", "max_") or key[4:] not in names
-            ):
-                raise InputError(f"There is no objective for {key}=: use {', '.join(names)}.")
-            if value is None:
-                continue
-            if not isinstance(value, Real) or not np.isfinite(float(value)):
-                raise InputError(f"{key} must be a number such as 0.02, not {value!r}.")
-            if key != "max_recall_loss":
-                figures = self.validation[:, names.index(key[4:])]
-                allowed &= figures >= value if key.startswith("min_") else figures <= value
-            elif not -1 <= float(value) <= 1:
-                raise InputError(f"{key} must be a fraction such as 0.02, not {value!r}.")
-            else:
-                # The search keeps the hybrids that were lucky on validation, so ask for a margin.
-                # If none has it, take the one that comes nearest.
-                (gains, errors), least = self._recall_gains, -value * self.evaluation.recalls.max()
-                allowed &= gains >= least - 1e-12
-                bounds = np.where(allowed, gains - LUCK * errors, -np.inf)
-                allowed &= bounds >= min(least, bounds.max())
+    def _allowed(self, limits: dict[str, Any], loss: float | None) -> np.ndarray:
+        figures = dict(zip(self.evaluation.objectives, self.validation.T, strict=True))
+        allowed = np.ones(len(self), bool)
+        for key, limit in limits.items():
+            side, _, name = key.partition("_")
+            if side not in ("min", "max") or name not in figures:
+                raise InputError(f"There is no objective for {key}=: use {', '.join(figures)}.")
+            if require(key, limit, Numbers(), None) is not None:
+                allowed &= figures[name] >= limit if side == "min" else figures[name] <= limit
+        if loss is not None:
+            # The search keeps the hybrids that were lucky on validation, so ask for a margin.
+            # If none has it, take the one that comes nearest.
+            least = (
+                -require("max_recall_loss", loss, Numbers(-1, 1)) * self.evaluation.recalls.max()
+            )
+            gains, errors = self._recall_gains
+            allowed &= gains >= least - 1e-12
+            bounds = np.where(allowed, gains - LUCK * errors, -np.inf)
+            allowed &= bounds >= min(least, bounds.max())
         if not allowed.any():
-            asked = " and ".join(f"{key}={value:g}" for key, value in given.items())
-            best = self.validation[self.scaled.argmax(axis=0), range(len(names))]
-            reached = ", ".join(
-                f"{name} {value:.3f}" for name, value in zip(names, best, strict=True)
-            )
-            raise InputError(
-                f"No hybrid on the frontier meets {asked}: ask for less (its best are {reached})."
-            )
+            asked = (limits | {"max_recall_loss": loss}).items()
+            words = " and ".join(f"{key}={limit:g}" for key, limit in asked if limit is not None)
+            spans = "; ".join(self._spans())
+            raise InputError(f"No hybrid on the frontier meets {words}: ask for less ({spans}).")
         return allowed
+
+    def _spans(self) -> list[str]:
+        pairs = zip(self.evaluation.objectives.values(), self.validation.T, strict=True)
+        return [f"{each.label}: {v.min():.3f} to {v.max():.3f}" for each, v in pairs]
 
     def __repr__(self) -> str:
         generations = f" in {self.search.generations} generations" * (self.search.generations > 0)
-        lines = [
+        title = (
             f"A frontier of {len(self):,} hybrids on {self.evaluation.data.name}, from "
             f"{self.evaluations:,} tried{generations}. On validation:"
-        ]
-        for each, values in zip(
-            self.evaluation.objectives.values(), self.validation.T, strict=True
-        ):
-            lines.append(f"{each.label}: {values.min():.3f} to {values.max():.3f}")
-        return "\n  ".join([*lines, *self.notes])
+        )
+        return "\n  ".join([title, *self._spans(), *self.notes])
 
 
 def _normalised(names: list[str], in_order: tuple, by_name: dict[str, Any]) -> np.ndarray:
@@ -230,10 +215,5 @@ def _normalised(names: list[str], in_order: tuple, by_name: dict[str, Any]) -> n
     if len(in_order) > len(names) or set(names[: len(in_order)]) & set(by_name):
         raise InputError(f"Give one priority for each objective: {', '.join(names)}.")
     given = dict.fromkeys(names, 0) | dict(zip(names, in_order, strict=False)) | by_name
-    for name, value in given.items():
-        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-            raise InputError(f"The {name} priority must be a number from 0 up, not {value!r}.")
-    priorities = np.array(list(given.values()), float)
-    return (
-        priorities / priorities.sum() if priorities.any() else np.full(len(names), 1 / len(names))
-    )
+    shares = np.array([require(f"The {n} priority", given[n], Numbers(0)) for n in names], float)
+    return shares / shares.sum() if shares.any() else np.full(len(names), 1 / len(names))

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, Numbers, require
 from hybridlib.evaluation import Evaluation
-from hybridlib.settings import is_whole
 from hybridlib.tables import Tables
 
 
@@ -32,8 +31,7 @@ class Hybrid:
         """The weights in the order of a study's constituents, and then `rerank`."""
         names = (study or self.evaluation).constituents
         for name in self.weights:
-            if name not in names:
-                raise InputError(f"The study has no constituent {name!r}: use {', '.join(names)}.")
+            require("A constituent's name", name, *names)
         return np.array([*(self.weights.get(name, 0.0) for name in names), self.rerank], float)
 
     def objectives(self, split: str = "validation") -> pd.Series:
@@ -62,10 +60,8 @@ class Hybrid:
         parts = np.where(genes[:-1] != 0, audience.z_scores(person, items) * genes[:-1], 0)
         contributions = pd.DataFrame(parts, table.index, list(self.evaluation.constituents))
         before = pd.Index(audience.unranked(person, genes, len(items))).get_indexer(items)
-        totals = pd.DataFrame(
-            {"score": parts.sum(axis=1), "moved": before + 1 - table.index}, table.index
-        )
-        return pd.concat([table[["item", "title"]], contributions, totals], axis=1)
+        totals = {"score": parts.sum(axis=1), "moved": before + 1 - table.index}
+        return pd.concat([table[["item", "title"]], contributions.assign(**totals)], axis=1)
 
     def recommend_all(self, n: int = 10) -> pd.DataFrame:
         """Every user's top n, in one table with the columns user, rank, item and title."""
@@ -77,9 +73,7 @@ class Hybrid:
         return pd.DataFrame(columns | {"title": titles.array})
 
     def _length(self, n: int) -> int:
-        if not is_whole(n, 1):
-            raise InputError(f"n must be a whole number from 1 up, not {n!r}.")
-        return min(int(n), len(self.evaluation.data.items))
+        return min(int(require("n", n, Numbers(1, whole=True))), len(self.evaluation.data.items))
 
     def __repr__(self) -> str:
         heaviest = sorted(self.weights.items(), key=lambda pair: -abs(pair[1]))
@@ -112,14 +106,9 @@ class Policy:
                 f"One group is empty: choose veteran_from above {evaluation.activity.min()} and up "
                 f"to {evaluation.activity.max()}."
             )
-        hybrids = {
-            "newcomers' hybrid": self.newcomers.genes(),
-            "veterans' hybrid": self.veterans.genes(evaluation),
-        }
-        tables = {}
+        pair = {"newcomers' hybrid": self.newcomers, "veterans' hybrid": self.veterans}
+        genes, tables = {name: each.genes(evaluation) for name, each in pair.items()}, {}
         for group, members in ("newcomers", ~veteran), ("veterans", veteran):
-            tables[group] = Tables(evaluation).intervals(
-                hybrids, None, split, veteran.index[members]
-            )
+            tables[group] = Tables(evaluation).intervals(genes, None, split, veteran.index[members])
             tables[group].insert(0, "group size", members.sum())
         return pd.concat(tables, names=["group"])

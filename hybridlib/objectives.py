@@ -94,10 +94,8 @@ def minimise(function: Callable[[Lists], Any]) -> Objective:
     return Objective(function, minimise=True)
 
 
-def built_in(
-    spec: str, data: Dataset, cutoff: int, similarity: bool = False
-) -> tuple[str, Objective]:
-    """The name and the objective for text such as "novelty", "fairness:publisher", "min:price"."""
+def built_in(data: Dataset, cutoff: int, similarity: bool, spec: str) -> Objective:
+    """The objective for text such as "novelty", "fairness:publisher" or "min:price"."""
     kind, _, column = spec.strip().partition(":")
     plain: dict[str, tuple[Callable, str, str]] = {
         "accuracy": (accuracy, f"recall@{cutoff}", f"Accuracy (recall@{cutoff})"),
@@ -107,7 +105,7 @@ def built_in(
         "calibration": (calibration, f"calibration@{cutoff}", f"Calibration (top {cutoff})"),
         "coverage": (coverage, f"coverage@{cutoff}", f"Coverage (top {cutoff})"),
     }
-    name, meaning = kind, ""
+    meaning = ""
     if kind in plain and not column:
         function, metric, label = plain[kind]
         if kind == "diversity" and similarity:
@@ -124,7 +122,7 @@ def built_in(
     elif kind in ("min", "max") and column:
         values = item_column(data, column, numeric=True).astype(float)
         function = partial(column_mean, values.fillna(values.mean()).to_numpy())
-        name, metric, meaning = column, f"{column}@{cutoff}", column_mean.__doc__ or ""
+        metric, meaning = f"{column}@{cutoff}", column_mean.__doc__ or ""
         label = f"Mean {column} (top {cutoff}{', lower is better' * (kind == 'min')})"
     else:
         raise InputError(
@@ -133,16 +131,16 @@ def built_in(
         )
     per_list = kind in plain and kind != "coverage"
     meaning = meaning or function.__doc__ or ""
-    return name, Objective(function, metric, label, meaning, kind == "min", per_list, spec)
+    return Objective(function, metric, label, meaning, kind == "min", per_list, spec)
 
 
-def resolve(given: Any, data: Dataset, cutoff: int, similarity: bool) -> dict[str, Objective]:
+def resolve(given: Any, from_text: Callable[[str], Objective]) -> dict[str, Objective]:
     """The objectives by name, from a list of texts and functions, or from a dict of them."""
     found: dict[str, Objective] = {}
     for name, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
         if isinstance(each, str):
-            usual, objective = built_in(each, data, cutoff, similarity)
-            name = name or usual
+            objective, (kind, _, column) = from_text(each), each.strip().partition(":")
+            name = name or (column if kind in ("min", "max") else kind)
         elif callable(each) or isinstance(each, Objective):
             objective = each if isinstance(each, Objective) else Objective(each)
             name = name or getattr(objective.function, "__name__", "<unnamed>")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from hybridlib import storage
 from hybridlib.data import NAMED_SETS, Dataset, load
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
-from hybridlib.objectives import Objective
+from hybridlib.objectives import Objective, built_in, resolve
 from hybridlib.study import Study
 
 TOLERANCE = 0.002  # another processor rounds differently, which swaps a few nearly tied items
@@ -48,53 +49,32 @@ def load_frontier(
             "then, or add other_data=True to measure the saved weights on this data."
         )
 
-    def supplied(value: Any, what: str, argument: str) -> Any:
-        if value is None:
-            raise InputError(f"{path.name} uses {what}: pass it, as {argument}.")
+    def supplied(given: Any, argument: str, name: str = "") -> Any:
+        if (value := (given or {}).get(name) if name else given) is None:
+            what, example = (repr(name), f"{{{name!r}: ...}}") if name else (argument, "...")
+            raise InputError(f"{path.name} uses your own {what}: pass it, as {argument}={example}.")
         return value
 
-    own = {
-        n: supplied(
-            (recommenders or {}).get(n),
-            f"the plugged-in recommender {n!r}",
-            f"recommenders={{{n!r}: ...}}",
-        )
-        for n in saved["recommenders"]
-    }
+    own = {n: supplied(recommenders, "recommenders", n) for n in saved["recommenders"]}
     for key, value in {"holdout": holdout, "distance": distance}.items():
         if settings[key] is storage.OWN:
-            settings[key] = supplied(value, f"your own {key}", f"{key}=...")
-    functions = _functions(objectives)
+            settings[key] = supplied(value, key)
+    functions = resolve(objectives, partial(built_in, data, 10, False))
     for n, spec in settings["objectives"].items():
         if spec is storage.OWN:
-            function = supplied(
-                functions.get(n), f"your own objective {n!r}", f"objectives={{{n!r}: ...}}"
-            )
+            function = supplied(functions, "objectives", n).function
             settings["objectives"][n] = Objective(function, minimise=n in saved["minimised"])
     study = Study(data, saved["seed"], saved["preset"], recommenders=own, quiet=quiet, **settings)
     return _measured(study, saved, path.name)
 
 
-def _functions(given: Any) -> dict[str, Any]:
-    """Own objectives by name, from the list or the dict that the study was given."""
-    pairs = given.items() if isinstance(given, Mapping) else ((None, each) for each in given)
-    plain = [(name, getattr(each, "function", each)) for name, each in pairs]
-    return {name or getattr(f, "__name__", ""): f for name, f in plain if callable(f)}
-
-
 def _measured(study: Study, saved: dict[str, Any], file: str) -> Frontier:
     """With the saved figures if the constituents still give them, and otherwise with new ones."""
-    columns = [*saved["constituents"], "rerank"]
     if lost := [name for name in saved["constituents"] if name not in study.constituents]:
-        raise InputError(
-            f"{file} uses {lost[0]}, which cannot work on this data: pass the original."
-        )
-    padded = np.pad(saved["genes"], ((0, 0), (0, 1)))
-    wanted = [columns.index(n) if n in columns else -1 for n in (*study.constituents, "rerank")]
-    genes, points = study.evaluation.as_genes(padded[:, wanted]), saved["validation"]
-    frontier = Frontier(
-        study.evaluation, saved["search"], genes, points, saved["history"], saved["evaluations"]
-    )
+        raise InputError(f"{file} uses {lost[0]}, which fails on this data: pass the original.")
+    genes, points = study.evaluation.as_genes(saved["genes"]), saved["validation"]
+    record = saved["history"], saved["evaluations"]
+    frontier = Frontier(study.evaluation, saved["search"], genes, points, *record)
 
     probes = np.unique(np.linspace(0, len(genes) - 1, 32).astype(int))
     gaps = np.abs(study.objectives(genes[probes]) - points[probes])

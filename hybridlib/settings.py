@@ -1,13 +1,12 @@
 """The choices that make a study. A preset is nothing more than a set of values for them."""
 
-from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 import pandas as pd
 
 from hybridlib.data.feedback import Feedback
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, Numbers, require
 
 PAPER_OBJECTIVES = ("accuracy", "novelty", "diversity")
 PAPER_CONSTITUENTS = (
@@ -51,23 +50,18 @@ class Settings:
     picks: Literal["films", "music"] = "films"
 
     def __post_init__(self) -> None:
-        probe_ok = self.probe == "auto" or _between(self.probe, 1e-6, 0.5)
-        _require(self, "probe", probe_ok, '"auto" or a share above 0 and up to 0.5')
-        several = (
-            isinstance(self.objectives, dict | list | tuple) and 2 <= len(self.objectives) <= 5
-        )
-        _require(
-            self, "objectives", several, 'a list of two to five, such as ["accuracy", "novelty"]'
-        )
-        _count(self, "negatives", 1, "all", None)
-        _count(self, "candidates", 20, "all")
-        _count(self, "min_raters", 0, "auto")
-        _count(self, "max_users", 10)
-        _one_of(self, "cutoff", "auto", *range(1, 11))
+        require("probe", self.probe, Numbers(1e-6, 0.5), "auto")
+        require("negatives", self.negatives, Numbers(1, whole=True), "all", None)
+        require("candidates", self.candidates, Numbers(20, whole=True), "all")
+        require("min_raters", self.min_raters, Numbers(0, whole=True), "auto")
+        require("max_users", self.max_users, Numbers(10, whole=True))
+        require("cutoff", self.cutoff, Numbers(1, 10, whole=True), "auto")
+        require("map_counts", self.map_counts, "after", "before")
+        require("picks", self.picks, *PICKS)
         if not isinstance(self.distance, pd.DataFrame):
-            _one_of(self, "distance", "auto", "attributes", "audience", "similarity")
-        _one_of(self, "map_counts", "after", "before")
-        _one_of(self, "picks", *PICKS)
+            require("distance", self.distance, "auto", "attributes", "audience", "similarity")
+        if not (isinstance(self.objectives, dict | list | tuple) and 1 < len(self.objectives) < 6):
+            raise InputError('objectives must be a list of two to five, as in ["ndcg", "novelty"].')
         if not (isinstance(self.constituents, str) and self.constituents == "auto"):
             _set_names(self)
 
@@ -91,14 +85,13 @@ class SearchSettings:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        _count(self, "generations", 0)
-        population_ok = is_whole(self.population, 4) and self.population <= 2000
-        _require(self, "population", population_ok, "a whole number from 4 to 2000")
-        _require(self, "floor", _between(self.floor, 0, 1), "a share from 0 to 1")
-        _one_of(self, "signed", True, False)
-        _one_of(self, "rerank", True, False)
-        _one_of(self, "operators", "smooth", "paper")
-        _count(self, "seed", 0, None)
+        require("generations", self.generations, Numbers(0, whole=True))
+        require("population", self.population, Numbers(4, 2000, whole=True))
+        require("signed", self.signed, True, False)
+        require("rerank", self.rerank, True, False)
+        require("floor", self.floor, Numbers(0, 1))
+        require("operators", self.operators, "smooth", "paper")
+        require("seed", self.seed, Numbers(0, whole=True), None)
         _set_names(self)
 
 
@@ -107,10 +100,8 @@ Either = TypeVar("Either", Settings, SearchSettings)
 
 def preset_values(preset: str, feedback: Feedback) -> tuple[Settings, SearchSettings]:
     """A preset's values. For play counts, "paper" is the paper's Last.fm set-up."""
-    if preset == "default":
+    if require("preset", preset, "default", "paper") == "default":
         return Settings(), SearchSettings()
-    if preset != "paper":
-        raise InputError(f'There is no preset {preset!r}: use "default" or "paper".')
     settings = Settings(
         constituents=PAPER_CONSTITUENTS,
         probe=0.014,
@@ -127,42 +118,12 @@ def preset_values(preset: str, feedback: Feedback) -> tuple[Settings, SearchSett
 
 def changed(settings: Either, changes: dict[str, Any]) -> Either:
     """A copy with some values replaced."""
-    names = [field.name for field in fields(settings)]
     for name in changes:
-        if name not in names:
-            raise InputError(f"There is no setting {name!r} here: use one of {', '.join(names)}.")
+        require("A setting's name", name, *vars(settings))
     return replace(settings, **changes)
 
 
-def is_whole(value: object, least: int) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
-
-
-def _between(value: object, low: float, high: float) -> bool:
-    return isinstance(value, Real) and low <= float(value) <= high
-
-
-def _require(settings: object, name: str, ok: bool, expected: str) -> None:
-    if not ok:
-        raise InputError(f"{name} must be {expected}, not {getattr(settings, name)!r:.60}.")
-
-
-def _is_among(value: object, choices: tuple) -> bool:
-    return (value is None or pd.api.types.is_scalar(value)) and value in choices
-
-
-def _one_of(settings: object, name: str, *choices: object) -> None:
-    ok = _is_among(getattr(settings, name), choices)
-    _require(settings, name, ok, " or ".join(map(repr, choices)))
-
-
-def _count(settings: object, name: str, least: int, *others: object) -> None:
-    value = getattr(settings, name)
-    expected = " or ".join([f"a whole number from {least} up", *map(repr, others)])
-    _require(settings, name, is_whole(value, least) or _is_among(value, others), expected)
-
-
 def _set_names(settings: Settings | SearchSettings) -> None:
-    names = settings.constituents
-    _require(settings, "constituents", pd.api.types.is_list_like(names), "a list of names")
+    if not pd.api.types.is_list_like(names := settings.constituents):
+        raise InputError(f"constituents must be a list of names, not {names!r:.60}.")
     object.__setattr__(settings, "constituents", tuple(dict.fromkeys(names)))

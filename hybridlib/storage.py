@@ -19,14 +19,7 @@ FORMAT, VERSION = "hybridlib frontier", 2
 OWN = None  # stands for what only the user can supply: a table or a function
 
 
-def to_json(
-    evaluation: Evaluation,
-    search: SearchSettings,
-    evaluations: int,
-    genes: Any,
-    validation: Any,
-    history: Any,
-) -> str:
+def to_json(evaluation: Evaluation, search: SearchSettings, **found: Any) -> str:
     data, settings = evaluation.data, dict(vars(evaluation.settings))
     kind = holdout_kind(settings["holdout"])
     if kind in ("dates", "given"):
@@ -43,22 +36,10 @@ def to_json(
         "settings": settings,
         "minimised": [name for name, each in evaluation.objectives.items() if each.minimise],
         "search": asdict(search),
-        "recommenders": [
-            name for name in evaluation.recommenders if name in evaluation.constituents
-        ],
-        "evaluations": evaluations,
+        "recommenders": [n for n in evaluation.recommenders if n in evaluation.constituents],
         "constituents": evaluation.constituents,
     }
-    rows = {"genes": genes, "validation": validation, "history": history.to_numpy(object)}
-
-    def dump(value: Any) -> str:
-        return json.dumps(value, default=lambda number: number.item())
-
-    entries = [f'"{key}": {dump(value)}' for key, value in header.items()]
-    entries += [
-        f'"{k}": [\n' + ",\n".join(map(dump, each.tolist())) + "\n]" for k, each in rows.items()
-    ]
-    return "{\n" + ",\n".join(entries) + "\n}\n"
+    return json.dumps(header | found, default=lambda numbers: numbers.tolist()) + "\n"
 
 
 def describe(data: Dataset) -> dict[str, Any]:
@@ -96,9 +77,7 @@ def differences(saved: dict[str, Any], data: Dataset) -> str:
     if same and not timed:
         return ""
     now = describe(data)
-    changed = [
-        key for key in now if key in then and then[key] != now[key] and (timed or key != "times")
-    ]
+    changed = [k for k in now if then.get(k, now[k]) != now[k] and (timed or k != "times")]
     if counts := [key for key in changed if key in ("feedback", "users", "items", "pairs")]:
         return ", ".join(f"{key}: {then[key]} then, {now[key]} now" for key in counts)
     if changed:
@@ -128,7 +107,7 @@ def read(path: Path) -> dict[str, Any]:
             **{key: list(saved[key]) for key in ("recommenders", "constituents", "minimised")},
             "data": saved["data"] | {key: saved["data"][key] for key in ("name", "fingerprint")},
             "search": SearchSettings(**saved["search"]),
-            "genes": genes,
+            "genes": pd.DataFrame(genes, columns=[*saved["constituents"], "rerank"]),
             "validation": validation,
             "history": pd.DataFrame(saved["history"], columns=["first", "last", *names]),
         }

@@ -1,7 +1,7 @@
 """One data set, split and scored: the place where hybrids are evolved and compared."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Real
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,13 @@ from hybridlib import evolving, summary
 from hybridlib.blending.distances import between
 from hybridlib.blending.scores import raw_scores
 from hybridlib.data.dataset import Dataset
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, Numbers, require
 from hybridlib.evaluation import Evaluation
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
 from hybridlib.recommenders import plugins
 from hybridlib.search.operators import make_toolbox
-from hybridlib.settings import changed, is_whole, preset_values
+from hybridlib.settings import changed, preset_values
 from hybridlib.tables import BASELINES, CHANCE, Tables
 
 Method = Hybrid | str  # a hybrid, or the name of a constituent or a baseline
@@ -64,8 +64,7 @@ class Study:
     ) -> None:
         if not isinstance(data, Dataset):
             raise InputError("A study needs a Dataset: pass your data through hl.load first.")
-        if not is_whole(seed, 0) or seed >= 2**32:
-            raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
+        require("seed", seed, Numbers(0, 2**32 - 1, whole=True))
         self.data, self.seed, self.preset = data, int(seed), preset
         defaults, self.search = preset_values(preset, data.feedback)
         own = plugins.checked(recommenders, BASELINES)
@@ -127,16 +126,13 @@ class Study:
             name = name or (f"{weights}, re-ranked" if rerank else weights)
             return self.hybrid({weights: 1.0}, rerank, name)
         if not isinstance(weights, Mapping | pd.Series):
-            raise InputError(
-                'Give the weights with their names, as in {"EASE": 1, "TopPop": -0.3}.'
-            )
+            raise InputError('Give the weights with names, as in {"EASE": 1, "TopPop": -0.3}.')
         figures = [f"{split}_{each}" for split in self.evaluation.splits for each in self.labels]
         weights = {key: value for key, value in weights.items() if key not in figures}
         rerank = weights.pop("rerank", rerank)  # so that a row of `frontier.table` will do
-        if not all(isinstance(w, Real) and abs(float(w)) <= 1e6 for w in weights.values()):
-            raise InputError("Weights must be finite numbers: keep them between −1e6 and 1e6.")
-        if not isinstance(rerank, Real) or not 0 <= float(rerank) <= 1:
-            raise InputError(f"rerank must be a number from 0 to 1, not {rerank!r}.")
+        require("rerank", rerank, Numbers(0, 1))
+        for key, weight in weights.items():
+            require(f"The weight of {key}", weight, Numbers(-1e6, 1e6))
         hybrid = Hybrid(self.evaluation, weights, float(rerank), name or "Hybrid")
         hybrid.genes()  # refuses unknown names now, not at first use
         return hybrid
@@ -159,16 +155,7 @@ class Study:
         Each hybrid is tested against the constituent in `versus`, and `significant` marks the
         metrics that are higher (▲) or lower (▼) at 95%.
         """
-        ours = [
-            h
-            for each in hybrids
-            for h in (
-                each
-                if isinstance(each, Iterable | Frontier) and not isinstance(each, str)
-                else [each]
-            )
-        ]
-        rows = {}
+        rows, ours = {}, chain(*map(_several, hybrids))
         for name, method in _by_name([*self.constituents, *BASELINES, CHANCE, *ours]).items():
             rival = ""
             if isinstance(method, Hybrid):
@@ -237,6 +224,10 @@ class Study:
     def __repr__(self) -> str:
         title = f"A study of {self.data.name} (preset {self.preset}, seed {self.seed})"
         return "\n  ".join([title, *summary.lines(self.evaluation)])
+
+
+def _several(given: Any) -> Any:
+    return given if isinstance(given, Iterable | Frontier) and type(given) is not str else [given]
 
 
 def _checked(method: Any) -> Any:

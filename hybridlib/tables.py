@@ -11,7 +11,7 @@ import pandas as pd
 from hybridlib import metrics
 from hybridlib.blending import baselines
 from hybridlib.blending.ranker import Candidates
-from hybridlib.errors import InputError
+from hybridlib.errors import InputError, require
 from hybridlib.evaluation import Evaluation
 from hybridlib.holdout import holdout_kind
 from hybridlib.imported import leak
@@ -42,8 +42,7 @@ class Tables:
         if not isinstance(method, str):
             return scored.lists(method)
         if (method, split) not in self._named:
-            genes = self._genes(method)
-            if genes is None:
+            if (genes := self._genes(method)) is None:
                 lists = scored.as_lists(self._unweighted(method, split, scored.split.length))
             self._named[method, split] = lists if genes is None else scored.lists(genes)
         return self._named[method, split]
@@ -89,13 +88,9 @@ class Tables:
         scored, data = self.evaluation[split], self.evaluation.data
         lists, width = self.lists(method, split), scored.candidates.items.shape[1]
         genes = self._genes(method) if isinstance(method, str) else method
-        parts = (
-            [self._unweighted(str(method), split, width)]
-            if genes is None
-            else scored.long_lists(genes)
-        )
+        parts = [] if genes is None else scored.long_lists(genes)
         ranks, start = [], 0
-        for items in parts:
+        for items in parts or [self._unweighted(str(method), split, width)]:
             found = scored.as_lists(items, slice(start, start := start + len(items))).ranks
             ranks.append(found[~np.isnan(found)])
         rank, (cases, items) = np.concatenate(ranks), scored.split.relevant.nonzero()
@@ -124,10 +119,8 @@ class Tables:
 
     def _genes(self, name: str) -> np.ndarray | None:
         names = self.evaluation.constituents
-        if name in (*names, "EqualWeights"):
+        if require("A method's name", name, *names, *BASELINES, CHANCE) in (*names, "EqualWeights"):
             return np.array([*(name in (each, "EqualWeights") for each in names), 0], float)
-        if name not in (*BASELINES, CHANCE):
-            raise InputError(f"The study has no constituent {name!r}: use {', '.join(names)}.")
         return None
 
     def _unweighted(self, name: str, split: str, n: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Nearest-neighbour models, by ratings or by attributes, as MyMediaLite defined them in 2012."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -66,9 +66,8 @@ def uaknn(train: Training, k: int = NEIGHBOURS) -> Scorer:
 def _item_knn(train: Training, items: sparse.csr_array, k: int, weighted: bool) -> Scorer:
     if np.square(np.bincount(items.indices), dtype=float).sum() > MOST_OVERLAPS:
         raise Unsuitable("comparing every pair of items would take too long")
-    nearest, rows = neighbour_finder(items, k, train.seed), np.arange(items.shape[0])
-    similar = sparse.vstack([nearest(items[p], rows[p]) for p in chunks(len(rows), 16_384)])
-    votes = (similar if weighted else similar.sign()).T.tocsr()
+    votes = neighbour_finder(items, k, train.seed)(items, np.arange(items.shape[0])).T.tocsr()
+    votes = votes if weighted else votes.sign()
     return lambda users: (users.seen @ votes).toarray()
 
 
@@ -87,30 +86,29 @@ def neighbour_finder(
     tie_order = np.random.default_rng(seed).permutation(size)
     known: dict[bytes, tuple] = {}
 
-    def search(queries: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        shape = queries.shape[0], k + 1
-        who, closeness = np.zeros(shape, np.int32), np.zeros(shape)
-        sets = (queries.indptr.astype(np.int64), queries.indices.astype(np.uint32))
-        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32), np.zeros(k + 1, np.int64))
-        _find(sets, index, sizes, tie_order, work, who, closeness)
-        return who, closeness
-
-    def nearest(queries: sparse.csr_array, own_rows: np.ndarray | None) -> sparse.csr_array:
-        # Many share their attributes. Each distinct set is looked up once, with one to spare.
-        n = queries.shape[0]
+    def search(queries: sparse.csr_array) -> Iterator[tuple]:
+        """Many share their attributes. Each distinct set is looked up once, with one to spare."""
         keys = [each.tobytes() for each in np.split(queries.indices, queries.indptr[1:-1])]
         new = {key: row for row, key in enumerate(keys) if key not in known}
-        found = dict(zip(new, zip(*search(queries[list(new.values())]), strict=True), strict=True))
-        if remember:
-            known.update(found)
-        results = [found.get(key) or known[key] for key in keys]
-        who, closeness = map(np.array, zip(*results, strict=True))
-        own = (who == (-1 if own_rows is None else own_rows[:, None])) & (closeness > 0)
-        own[:, -1] |= ~own.any(axis=1)
-        who, closeness = who[~own].reshape(n, k), closeness[~own].reshape(n, k)
-        cosines = np.sqrt(closeness / np.maximum(np.diff(queries.indptr), 1)[:, None])
+        asked, found = queries[list(new.values())], known if remember else {}
+        who, closeness = np.zeros((len(new), k + 1), np.int32), np.zeros((len(new), k + 1))
+        sets = (asked.indptr.astype(np.int64), asked.indices.astype(np.uint32))
+        work = (np.zeros(size, np.uint32), np.empty(size + 1, np.uint32), np.zeros(k + 1, np.int64))
+        _find(sets, index, sizes, tie_order, work, who, closeness)
+        found.update(zip(new, zip(who, closeness, strict=True), strict=True))
+        return zip(*map(found.__getitem__, keys), strict=True)
+
+    def nearest(queries: sparse.csr_array, own_rows: np.ndarray | None) -> sparse.csr_array:
+        n, lengths = queries.shape[0], np.maximum(np.diff(queries.indptr), 1)[:, None]
+        others, cosines = np.empty((n, k), np.int32), np.empty((n, k), np.float32)
+        for part in chunks(n, 4096):
+            who, closeness = map(np.array, search(queries[part]))
+            own = (who == (-1 if own_rows is None else own_rows[part, None])) & (closeness > 0)
+            own[:, -1] |= ~own.any(axis=1)
+            others[part] = who[~own].reshape(-1, k)
+            cosines[part] = np.sqrt(closeness[~own].reshape(-1, k) / lengths[part])
         starts = np.arange(n + 1, dtype=np.int32) * k
-        matrix = sparse.csr_array((cosines.astype("f").ravel(), who.ravel(), starts), (n, size))
+        matrix = sparse.csr_array((cosines.ravel(), others.ravel(), starts), (n, size))
         matrix.eliminate_zeros()
         return matrix
 

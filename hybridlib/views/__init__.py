@@ -1,1 +1,5 @@
 """What there is to look at: the figures, the slider panel and the HTML report."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["figures"])
