@@ -103,6 +103,11 @@ class ScoredSplit:
         numbers = np.arange(len(self.split.users))[cases]
         return Lists(items, numbers, self.split, self.data, self.ranker.vectors)
 
+    def in_ids(self, cases: np.ndarray, items: np.ndarray) -> pd.DataFrame:
+        """The users of these cases and these items, by the data's own ids."""
+        users = self.data.users.index[self.split.users[cases]]
+        return pd.DataFrame({"user": users, "item": self.data.items.index[items]})
+
     @property
     def _parts(self) -> list[slice]:
         """Even parts of at most 400 cases, in a multiple of 8 so that the cores share them."""

@@ -68,9 +68,8 @@ def of_genes(evaluation: Evaluation, genes: np.ndarray, floor: float = 0.0) -> F
     measured = {tuple(genome): (0.0, *point) for genome, point in rows}
     record = loop.Record(floor * evaluation.recalls.max(), measured, generations=0)
     signed, rerank = bool((genes < 0).any()), bool(genes[:, -1].any())
-    return _frontier(
-        evaluation, SearchSettings(0, signed=signed, rerank=rerank, floor=floor), record
-    )
+    search = SearchSettings(0, signed=signed, rerank=rerank, floor=floor)
+    return _frontier(evaluation, search, record)
 
 
 def rival(evaluation: Evaluation) -> Frontier:

@@ -95,10 +95,8 @@ def _by_date(data: Dataset, dates: Any) -> np.ndarray:
 
 
 def _given(data: Dataset, validation: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:
-    roles, known = (
-        np.full(len(data.ratings), TRAINING, np.int8),
-        pd.MultiIndex.from_arrays(data.pairs),
-    )
+    roles = np.full(len(data.ratings), TRAINING, np.int8)
+    known = pd.MultiIndex.from_arrays(data.pairs)
     for role, name, table in (VALIDATION, "validation", validation), (TEST, "test", test):
         pairs = pd.MultiIndex.from_arrays(pair_rows(data, table, f"The {name} table of holdout"))
         rows = known.get_indexer(pairs)

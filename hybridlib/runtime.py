@@ -20,17 +20,14 @@ Result = TypeVar("Result")
 CGROUP = Path("/sys/fs/cgroup")
 
 
-def compiled(function: Callable | None = None, **options: Any) -> Any:
+def compiled(function: Callable, **options: Any) -> Any:
     """Compile a function that threads can run side by side. It may not allocate arrays.
 
     Numba's cache notices changes to the function's own file only. So whatever compiled code needs
     from another file must reach it as an argument.
     """
-    if function is None:
-        return lambda function: compiled(function, **options)
     # Without allocation there is no need for reference counts (_nrt), which threads fight over.
-    options |= {"nogil": True, "error_model": "numpy", "_nrt": False}
-    result = numba.njit(**options)(function)
+    result = numba.njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles anew
         result.enable_caching()
     return result

@@ -68,10 +68,8 @@ class Study:
         self.data, self.seed, self.preset = data, int(seed), preset
         defaults, self.search = preset_values(preset, data.feedback)
         own = plugins.checked(recommenders, BASELINES)
-        self.evaluation = evaluation = Evaluation(
-            data, changed(defaults, settings), self.seed, own, quiet
-        )
-        evaluation.study = self
+        evaluation = Evaluation(data, changed(defaults, settings), self.seed, own, quiet)
+        self.evaluation, evaluation.study = evaluation, self
         self.settings, self.constituents = evaluation.settings, evaluation.constituents
         self.labels = {name: each.label for name, each in evaluation.objectives.items()}
         self.activity = evaluation.activity  # how many ratings each user has in training
@@ -102,9 +100,7 @@ class Study:
         search = changed(start, given)
         for name in ("rerank", "constituents", "operators") * hasattr(toolbox, "settings"):
             if getattr(search, name) != getattr(start, name):
-                raise InputError(
-                    f"The toolbox was made with another {name}: pass it to toolbox() too."
-                )
+                raise InputError(f"The toolbox has another {name}: pass it to toolbox() too.")
         return evolving.evolve(self.evaluation, search, toolbox)
 
     def toolbox(self, **settings: Any) -> Any:
@@ -187,10 +183,7 @@ class Study:
 
     def relevant(self, split: str = "test") -> pd.DataFrame:
         """The held-out items that count as hits: user and item (lesson 1)."""
-        held_out = self.evaluation[split].split
-        cases, items = held_out.relevant.nonzero()
-        users = self.data.users.index[held_out.users[cases]]
-        return pd.DataFrame({"user": users, "item": self.data.items.index[items]})
+        return self.evaluation[split].in_ids(*self.evaluation[split].split.relevant.nonzero())
 
     def lists(self, method: Method, split: str = "test") -> pd.DataFrame:
         """The very lists that are measured: user, rank and item (lesson 3).
@@ -199,10 +192,8 @@ class Study:
         """
         lists = self._tables.lists(self._plain(method), split)
         cases, places = np.nonzero(lists.items >= 0)
-        users, items = self.data.users.index[lists.users[cases]], lists.items[cases, places]
-        table = pd.DataFrame(
-            {"user": users, "rank": places + 1, "item": self.data.items.index[items]}
-        )
+        table = self.evaluation[split].in_ids(cases, lists.items[cases, places])
+        table.insert(1, "rank", places + 1)
         return table.assign(case=cases) if self.settings.sampled else table
 
     def scores(self, user: Hashable) -> pd.DataFrame:

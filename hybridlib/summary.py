@@ -7,7 +7,8 @@ from hybridlib.holdout import holdout_kind, probe_share
 
 
 def lines(evaluation: Evaluation) -> list[str]:
-    settings, (validation, test) = evaluation.settings, _splits(evaluation)
+    settings = evaluation.settings
+    validation, test = (scored.split for scored in evaluation.splits.values())
     held_out = {
         "random": "{share:.1%} of the ratings for each split, at random",
         "time": "each user's latest {share:.1%} for the test, and as many before for validation",
@@ -58,11 +59,8 @@ def notes(evaluation: Evaluation) -> tuple[str, ...]:
     return (*evaluation.notes, *found, *(f"{line}." for line in _newcomers(evaluation)))
 
 
-def _splits(evaluation: Evaluation) -> list:
-    return [scored.split for scored in evaluation.splits.values()]
-
-
 def _newcomers(evaluation: Evaluation) -> list[str]:
-    new = [np.sum(np.diff(s.train.stars.indptr)[s.users] == 0) for s in _splits(evaluation)]
+    splits = (scored.split for scored in evaluation.splits.values())
+    new = [np.sum(np.diff(s.train.stars.indptr)[s.users] == 0) for s in splits]
     line = "With no history, so given popular items: {:,} users in validation, {:,} in the test"
     return [line.format(*new)] if any(new) and not evaluation.settings.sampled else []

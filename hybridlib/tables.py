@@ -85,8 +85,8 @@ class Tables:
 
     def outcomes(self, method: Method, split: str) -> pd.DataFrame:
         """A row for each relevant item, with its place in the whole ranking."""
-        scored, data = self.evaluation[split], self.evaluation.data
-        lists, width = self.lists(method, split), scored.candidates.items.shape[1]
+        scored, lists = self.evaluation[split], self.lists(method, split)
+        width = scored.candidates.items.shape[1]
         genes = self._genes(method) if isinstance(method, str) else method
         parts = [] if genes is None else scored.long_lists(genes)
         ranks, start = [], 0
@@ -94,13 +94,9 @@ class Tables:
             found = scored.as_lists(items, slice(start, start := start + len(items))).ranks
             ranks.append(found[~np.isnan(found)])
         rank, (cases, items) = np.concatenate(ranks), scored.split.relevant.nonzero()
-        table = {
-            "user": data.users.index[scored.split.users[cases]],
-            "item": data.items.index[items],
-            "rank": rank.astype(int if np.isfinite(rank).all() else float),
-        }
-        measured = list(self.columns.values())[:2]
-        return pd.DataFrame(table | {o.metric: o.function(lists)[cases] for o in measured})
+        figures = {o.metric: o.function(lists)[cases] for o in list(self.columns.values())[:2]}
+        rank = rank.astype(int if np.isfinite(rank).all() else float)
+        return scored.in_ids(cases, items).assign(rank=rank, **figures)
 
     def refuse_leaks(self) -> None:
         """No honest table from elsewhere is far more accurate than every built-in constituent."""

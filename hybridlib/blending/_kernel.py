@@ -5,7 +5,7 @@ its scores are in the processor's cache, and the inner loops work on many number
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ i8: Any = np.int64
 u4: Any = np.uint32
 u8: Any = np.uint64
 LOWEST, ZEROS = f4(-np.inf), np.zeros(SHORTLIST, f4)
-inlined = compiled(forceinline=True)
+inlined = partial(compiled, forceinline=True)
 
 
 class Vectors(NamedTuple):
@@ -174,7 +174,7 @@ def _threshold(blend: Any, size: int, n: int) -> tuple[Any, Any]:
     return low, high
 
 
-@compiled(fastmath={"reassoc", "contract"})
+@partial(compiled, fastmath={"reassoc", "contract"})
 def _moments(blend: Any, size: int) -> tuple[int, Any, Any]:
     """How many are not NaN, their mean, and a little more than their standard deviation."""
     count, total, squares = i4(0), f4(0), f4(0)
@@ -209,9 +209,8 @@ def _rerank(strengths: Any, best: Any, table: Any, state: Any, lists: Any) -> No
                 distances = gather(table[u4(mine[taken[h]])], mine, 0, SHORTLIST)
                 summed = add_scaled(load(row, SHORTLIST, SHORTLIST), f4(1), distances)
                 store(row, SHORTLIST, summed)
-                taken[h] = arg_max(
-                    add_scaled(load(row, 0, SHORTLIST), strengths[h] / f4(step), summed)
-                )
+                merit = add_scaled(load(row, 0, SHORTLIST), strengths[h] / f4(step), summed)
+                taken[h] = arg_max(merit)
         for h in range(len(counts)):
             if step < counts[h]:
                 lists[h, step], rows[h, taken[h]] = tops[h, taken[h]], LOWEST
@@ -415,9 +414,7 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def _pick(builder: Any, a: Any, lanes: Any) -> Any:
-    return builder.shuffle_vector(
-        a, a, ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), list(lanes))
-    )
+    return builder.shuffle_vector(a, a, ir.VectorType(ir.IntType(32), len(lanes))(list(lanes)))
 
 
 def _bits(builder: Any, how: str, a: Any, b: Any) -> Any:

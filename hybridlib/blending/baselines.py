@@ -39,9 +39,7 @@ def fit_stream(candidates: Candidates, validation: Split) -> Combiner:
     def moments(cases: slice) -> np.ndarray:
         items = candidates.items[cases]
         hits = np.take_along_axis(validation.relevant[cases].toarray(), items, 1)
-        table = np.concatenate(
-            [_features(candidates, validation, cases), hits[:, None]], 1, dtype=float
-        )
+        table = np.hstack([_features(candidates, validation, cases), hits[:, None]], dtype=float)
         table = np.where((items >= 0)[:, None] & ~np.isnan(table.sum(1, keepdims=True)), table, 0)
         return np.matmul(table, table.transpose(0, 2, 1)).sum(axis=0)
 

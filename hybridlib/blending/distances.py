@@ -74,10 +74,8 @@ def tell_apart(attributes: sparse.csr_array | None) -> bool:
 
 def _own_vectors(data: Dataset, table: pd.DataFrame) -> sparse.csr_array:
     rows, numbers = data.item_ids.rows(table.index), table.select_dtypes(["number", "bool"])
-    if (
-        numbers.shape != table.shape
-        or not np.isfinite(numbers.to_numpy(float, na_value=np.nan)).all()
-    ):
+    values = numbers.to_numpy(float, na_value=np.nan)
+    if values.shape != table.shape or not np.isfinite(values).all():
         raise InputError("The table in distance= must hold finite numbers, with ids as its index.")
     if np.count_nonzero(rows >= 0) < len(data.items) / 2 or not table.index.is_unique:
         raise InputError(
@@ -85,6 +83,6 @@ def _own_vectors(data: Dataset, table: pd.DataFrame) -> sparse.csr_array:
             f"{len(data.items):,} items: index it by item id, with one row for each."
         )
     vectors = np.zeros((len(data.items), table.shape[1]))
-    vectors[rows[rows >= 0]] = numbers.to_numpy(float)[rows >= 0]
+    vectors[rows[rows >= 0]] = values[rows >= 0]
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return sparse.csr_array((vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32))

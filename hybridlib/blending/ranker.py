@@ -78,10 +78,8 @@ class Ranker:
 
     def catalogue(self, users: Users, whole: bool = False) -> Candidates:
         """The items that each user has not rated: all of them, or only as far as they may lead."""
-        size = (
-            None if whole else max(self.eligible, np.diff(users.stars.indptr).max() + self.length)
-        )
-        items = self.order[:size]
+        enough = max(self.eligible, np.diff(users.stars.indptr).max() + self.length)
+        items = self.order if whole else self.order[:enough]
         return self.score(users, np.where(users.seen[:, items].toarray(), np.int32(-1), items))
 
     def candidates(self, catalogue: Candidates) -> Candidates:

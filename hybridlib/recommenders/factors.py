@@ -17,9 +17,8 @@ def pure_svd(train: Training, factors: int) -> Scorer:
         fewer = max(1, factors * room // MOST_FACTORS)
         train.notes.append(f"PureSVD{factors} uses {fewer} factors, because the data is small.")
         factors = fewer
-    vectors = (
-        train.once(_item_vectors) if factors <= MOST_FACTORS else _item_vectors(train, factors)
-    )
+    shared = factors <= MOST_FACTORS
+    vectors = train.once(_item_vectors) if shared else _item_vectors(train, factors)
     items = np.ascontiguousarray(vectors[:, :factors])
     return lambda users: (users.stars @ items) @ items.T
 

@@ -36,9 +36,7 @@ def from_table(scores: sparse.csr_array, train: Training) -> Scorer:
     def score(users: Users) -> np.ndarray:
         stored = scores[users.rows]
         dense = np.full(stored.shape, np.nan)
-        dense[np.repeat(np.arange(len(users)), np.diff(stored.indptr)), stored.indices] = (
-            stored.data
-        )
+        dense[stored.tocoo().coords] = stored.data
         dense[users.seen.nonzero()] = np.nan
         low, high = (f.reduce(dense, axis=1, keepdims=True) for f in (np.fmin, np.fmax))
         scaled = 1 - 0.9 * (high - dense) / np.where(high > low, high - low, 1)

@@ -23,8 +23,7 @@ class Log(NamedTuple):
 
 def recent(train: Training) -> Scorer:
     """EASE on a history in which the rating k steps back counts for 0.9ᵏ + 0.1."""
-    if train.times is None:
-        raise Unsuitable("the ratings have no times")
+    train.once(_log)  # refuses ratings with no times
     score = ease(train)
 
     def weighted(users: Users) -> np.ndarray:
@@ -44,10 +43,9 @@ def trending(train: Training) -> Scorer:
     def score(users: Users) -> np.ndarray:
         scores = np.zeros(users.stars.shape, np.float32)
         for row, end in zip(scores, np.searchsorted(times, _latest(users), "right"), strict=True):
-            part = slice(max(0, end - len(weights)), end)
-            row[:] = np.bincount(
-                items[part], liking[part] * weights[len(weights) - (end - part.start) :], len(row)
-            )
+            n = min(end, len(weights))
+            votes = liking[end - n : end] * weights[len(weights) - n :]
+            row[:] = np.bincount(items[end - n : end], votes, len(row))
         return scores
 
     return score
@@ -100,7 +98,7 @@ def _vote(
 def _log(train: Training) -> Log:
     if train.times is None:
         raise Unsuitable("the ratings have no times")
-    users = np.repeat(np.arange(train.stars.shape[0], dtype=np.int32), np.diff(train.stars.indptr))
+    users = train.stars.tocoo().row.astype(np.int32)
     order = np.argsort(train.stars.indptr[users + 1] - train.steps_back.data)
     liking = train.stars.data[order] / 5
     return Log(users, train.stars.indices[order].astype(np.uint32), train.times.data[order], liking)
@@ -110,7 +108,5 @@ def _latest(users: Users) -> np.ndarray:
     """The time of each user's latest rating."""
     latest = np.full(len(users), np.inf if users.times is None else -np.inf)
     if users.times is not None:
-        np.maximum.at(
-            latest, np.repeat(np.arange(len(users)), np.diff(users.times.indptr)), users.times.data
-        )
+        np.maximum.at(latest, users.times.tocoo().row, users.times.data)
     return latest
