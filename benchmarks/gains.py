@@ -1,4 +1,4 @@
-"""What the hybrid gains over EASE, its best constituent, STREAM and the two-knob rival.
+"""What the hybrid gains over EASE, its best constituent, STREAM, two knobs and random search.
 
 Picks are chosen on validation and measured on test, as the mean of three seeds. The 95% intervals
 come from resampling users, with the same draws for every method and seed.
@@ -35,18 +35,27 @@ def balanced(frontier):
     """The most novel and diverse at once, of those that keep 97% of EASE's recall."""
     study = frontier.study
     ease = study.hybrid("EASE").objectives().to_numpy()
-    allowed = frontier._allowed({"max_recall_loss": 1 - 0.97 * ease[0] / study.best_recall})
+    allowed = frontier._allowed({}, 1 - 0.97 * ease[0] / study.best_recall)
     gain = ((frontier.validation[:, 1:] - ease[1:]) / WANTED).min(axis=1)
     return int(np.argmax(np.where(allowed, gain, -np.inf)))
+
+
+def random_search(study, evaluations):
+    """The frontier of the constituents, and of guesses with a few large weights each."""
+    rng, k = np.random.default_rng(study.seed), len(study.constituents)
+    n = evaluations - k
+    weights = rng.dirichlet([0.2] * k, n) * rng.choice([1, 1, -1], (n, k))
+    return study.frontier(np.vstack([np.eye(k, k + 1), np.column_stack([weights, rng.random(n)])]))
 
 
 def figures(study, draws):
     frontier, rival = study.evolve(), study.rival()
     alone = [study.hybrid(name).genes() for name in ("EASE", study.best_constituent())]
     ease, best = resampled(study, np.array(alone), draws).swapaxes(0, 1)
-    ours, theirs = (resampled(study, each.genes, draws) for each in (frontier, rival))
+    frontiers = frontier, rival, random_search(study, frontier.evaluations)
+    ours, theirs, guessed = tested = [resampled(study, each.genes, draws) for each in frontiers]
     top, rivals_top = ours[:, 0, 0], theirs[:, 0, 0]  # a frontier starts with its most accurate
-    volumes = [np.array([study.hypervolume(points) for points in each]) for each in (ours, theirs)]
+    volumes = [np.array([study.hypervolume(points) for points in each]) for each in tested]
     users = study.evaluation["test"].split.users
     by_user = hl.objectives.accuracy(study._tables.lists("STREAM", "test"))
     stream = draws[:, users] @ by_user / draws[:, users].sum(axis=1)
@@ -57,6 +66,8 @@ def figures(study, draws):
         "most accurate: recall over the rival's %": 100 * (top / rivals_top - 1),
         "most accurate: recall over STREAM %": 100 * (top / stream - 1),
         "hypervolume over the rival's %": 100 * (volumes[0] / volumes[1] - 1),
+        "hypervolume over random search's %": 100 * (volumes[0] / volumes[2] - 1),
+        "most accurate: recall over random search's %": 100 * (top / guessed[:, 0, 0] - 1),
     }
     for name, each, points in ("balanced", frontier, ours), ("rival's balanced", rival, theirs):
         pick = points[:, balanced(each)]

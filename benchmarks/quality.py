@@ -2,11 +2,11 @@
 
 import argparse
 
-import numpy as np
 import pandas as pd
 from deap import tools
 
 import hybridlib as hl
+from benchmarks.gains import random_search
 from benchmarks.report import show
 from hybridlib.recommenders import TIME_AWARE
 from hybridlib.settings import PAPER_CONSTITUENTS
@@ -92,15 +92,12 @@ def timed(name):
 def optimisers(name):
     """Other searches, with as many evaluations, as a percentage of SPEA2's hypervolume."""
     for study in studies(name):
-        nsga2, rng, k = study.toolbox(), np.random.default_rng(study.seed), len(study.constituents)
+        nsga2 = study.toolbox()
         nsga2.register("select", tools.selNSGA2)
         nsga2.register("parents", tools.selTournamentDCD)
-        n = study.evolve().evaluations - k
-        weights = rng.dirichlet([0.2] * k, n) * rng.choice([1, 1, -1], (n, k))  # a few large ones
-        guesses = np.vstack([np.eye(k, k + 1), np.column_stack([weights, rng.random(n)])])
         others = {
             "NSGA-II": study.evolve(toolbox=nsga2),
-            "random search": study.frontier(guesses),
+            "random search": random_search(study, study.evolve().evaluations),
             "the rival's grid": study.rival(),
             "SPEA2, 300 generations": study.evolve(300),
         }
