@@ -37,4 +37,5 @@ def require(name: str, value: Any, *allowed: Any) -> Any:
     plain = value is None or np.isscalar(value)
     if plain and any(value in (each if isinstance(each, Numbers) else [each]) for each in allowed):
         return value
-    raise InputError(f"{name} must be {' or '.join(map(repr, allowed))}, not {value!r:.60}.")
+    choices = " or ".join(filter(None, [", ".join(map(repr, allowed[:-1])), repr(allowed[-1])]))
+    raise InputError(f"{name} must be {choices}, not {value!r:.60}.")
