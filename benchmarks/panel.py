@@ -29,7 +29,7 @@ for _ in range({moves}):
     slider.value = random.random()
     if panel.hybrid.index != before or len(frontier) == 1:
         times.append(1000 * (time.perf_counter() - start))
-    assert "error" not in panel.drawing.state, panel.drawing.state["error"]
+    assert not panel.drawing.state["error"], panel.drawing.state["error"]
     time.sleep(0.05)
 panel.save({page!r})
 print(json.dumps([f"{{len(frontier):,}} hybrids on {{frontier.study.data.name}}", opening, times]))
@@ -37,14 +37,14 @@ print(json.dumps([f"{{len(frontier):,}} hybrids on {{frontier.study.data.name}}"
 
 # Each move is made as a frame begins, and timed until that frame has been laid out and painted.
 PAGE = """async moves => {
-    const sliders = document.querySelectorAll(".hl-sliders input"), times = [];
+    const sliders = document.querySelectorAll(".hl-priority input"), times = [];
     const caption = () => document.querySelector(".hl-caption b").textContent;
     for (let move = 0; move < moves; move++) {
         await new Promise(done => setTimeout(() => requestAnimationFrame(done), 30));
         const slider = sliders[move % sliders.length], before = caption();
         const start = performance.now();
         slider.value = (move * 0.618) % 1;
-        slider.dispatchEvent(new Event("input"));
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
         await new Promise(done => setTimeout(done));
         if (caption() !== before || !move) times.push(performance.now() - start);
     }

@@ -133,9 +133,8 @@ def set_theme(page, name):
 def panel(page, number=0):
     """One of the notebook's slider panels, drawn in full and scrolled into view."""
     found = page.locator(PANEL).nth(number)
-    for part in ".hl-marker", ".hl-tiles", ".hl-top > .hl-heading":
-        found.locator(part).wait_for(state="attached")
-    found.get_by_role("slider").first.wait_for()
+    found.locator(".hl-marker").wait_for(state="attached")
+    found.locator(".noUi-handle[aria-label]").first.wait_for()
     found.evaluate("element => element.scrollIntoView({block: 'center'})")
     return found
 
@@ -159,8 +158,9 @@ def overlaps(panel):
     """The panel's controls and headings that cover one another, or stick out of it."""
     return panel.evaluate(
         """panel => {
-            const parts = "button, input, select, .widget-slider, .hl-heading > *, .hl-names > *";
+            const parts = "button, input, select, summary, .noUi-base, h6, .hl-priority > *";
             const boxes = [...panel.querySelectorAll(parts)]
+                .filter(part => part.checkVisibility({visibilityProperty: true, opacityProperty: true}))
                 .flatMap(part => [...part.getClientRects()].map(box => [part.outerHTML, box]));
             const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
                 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
@@ -172,7 +172,7 @@ def overlaps(panel):
 
 def sliders_to_titles(panel):
     """The pixels from the top of the sliders to the bottom of the top ten."""
-    sliders, top = (panel.locator(part).bounding_box() for part in (".hl-sliders", ".hl-top"))
+    sliders, top = (panel.locator(p).first.bounding_box() for p in (".hl-priority", ".hl-top"))
     return top["y"] + top["height"] - sliders["y"]
 
 

@@ -13,24 +13,24 @@ def shortened(name: str, longest: int = 30) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
-def padded(values: ArrayLike, share: float = 0.07, top: float | None = None) -> tuple[float, float]:
+def padded(values: ArrayLike, share: float = 0.12) -> tuple[float, float]:
     """An axis range with room around the values, even if they are all the same."""
     low, high = float(np.min(values)), float(np.max(values))
     span = (high - low) or abs(high) / 5 or 0.1
-    return low - share * span, high + (top or share) * span
+    return low - share * span, high + share * span
 
 
-def to_pixels(points: np.ndarray, ranges: Sequence, size: Sequence[float]) -> np.ndarray:
+def to_pixels(points: ArrayLike, ranges: Sequence, size: Sequence[float]) -> np.ndarray:
     """Rows of x and y, as pixels from the top left of a plot with these axis ranges."""
     (left, right), (bottom, top) = ranges
-    return (points - [left, top]) / [right - left, bottom - top] * size
+    return (np.asarray(points) - [left, top]) / [right - left, bottom - top] * size
 
 
 def half_sizes(names: Sequence[str], font: float) -> np.ndarray:
     """Half the width and height of each label, estimated generously."""
     ems = [
         sum(1.0 if c in "MWmw" or ord(c) > 0x2E00 else 0.7 if c.isupper() else 0.56 for c in name)
-        for name in map(shortened, names)
+        for name in names
     ]
     return np.array([(em * font / 2 + 2, 0.6 * font) for em in ems])
 
@@ -49,37 +49,26 @@ def place(
     # From here on, arrays are label × spot.
     edges = points[:, None] + ways * gaps[:, None]
     spots = edges + np.clip(2 * ways, -1, 1) * halves[:, None]
-    along = np.linspace(0.2, 1, 10)[:, None]
-    lines = points[:, None, None] + (edges - points[:, None])[:, :, None] * along
-    cloud = np.unique(cloud // 6, axis=0) * 6 + 3
+    lines = np.linspace(edges, points[:, None] + 7.1 * ways, 10, axis=2)  # up to the point's rim
+    cloud, reach = np.unique(cloud // 6, axis=0) * 6 + 3, halves[:, None, None]
+    fixed = gaps + 5000 * ((spots < halves[:, None]) | (spots + halves[:, None] > size)).any(axis=2)
+    fixed += 500 * _count(spots, points, reach + 5) + 6 * _count(spots, cloud, reach + 2)
+    fixed += 40 * _count(lines, points, 5).any(axis=2)
 
-    fixed = []
-    for i, (spot, half) in enumerate(zip(spots, halves, strict=True)):
-        outside = ((spot < half) | (spot + half > size)).any(axis=1)
-        on_points = _near(spot, points, half + 5).sum(axis=1)
-        on_cloud = _near(spot, cloud, half + 2).sum(axis=1)
-        through = _near(lines[i], np.delete(points, i, axis=0), 5).any(axis=1).sum(axis=1)
-        fixed.append(gaps + 5000 * outside + 500 * on_points + 6 * on_cloud + 40 * through)
-
-    chosen: dict[int, int] = {}
-    crowded_first = np.argsort(-_near(points, points, 50).sum(axis=1), kind="stable").tolist()
-    for i in crowded_first * 3:
-        chosen.pop(i, None)
-        others = np.array(list(chosen), int), np.array(list(chosen.values()), int)
-        boxes, sizes, their_lines = spots[others], halves[others[0]], lines[others].reshape(-1, 2)
-        cost = (
-            fixed[i]
-            + 1000 * _near(spots[i], boxes, sizes + halves[i]).sum(axis=1)
-            + 120 * _near(lines[i], boxes, sizes).any(axis=(1, 2))
-            + 120 * _near(spots[i], their_lines, halves[i]).any(axis=1)
-            + 40 * _near(lines[i], their_lines, 3).any(axis=(1, 2))
-        )
-        chosen[i] = int(cost.argmin())
-    best = np.arange(len(names)), [chosen[i] for i in range(len(names))]
-    return spots[best], edges[best]
+    chosen = np.full(len(names), -1)
+    for i in np.tile(np.argsort(-_count(points, points, 50), kind="stable"), 3):  # crowded first
+        chosen[i] = -1
+        placed = np.flatnonzero(chosen >= 0), chosen[chosen >= 0]
+        boxes, sizes, their_lines = spots[placed], halves[placed[0]], lines[placed].reshape(-1, 2)
+        cost = fixed[i] + 1000 * _count(spots[i], boxes, sizes + halves[i])
+        cost += 120 * _count(lines[i], boxes, sizes).any(axis=1)
+        cost += 120 * (_count(spots[i], their_lines, halves[i]) > 0)
+        cost += 40 * _count(lines[i], their_lines, 3).any(axis=1)
+        chosen[i] = cost.argmin()
+    return spots[range(len(names)), chosen], edges[range(len(names)), chosen]
 
 
-def _near(these: np.ndarray, those: np.ndarray, reach: np.ndarray | float) -> np.ndarray:
-    """For each pair of points, whether they are within `reach` both across and down."""
+def _count(these: np.ndarray, those: np.ndarray, reach: np.ndarray | float) -> np.ndarray:
+    """For each of these points, how many of those are within `reach` both across and down."""
     close = np.abs(these[..., None, :] - those) < reach
-    return close[..., 0] & close[..., 1]
+    return (close[..., 0] & close[..., 1]).sum(axis=-1)

@@ -1,10 +1,8 @@
 """The panel as one HTML page. It holds every hybrid's top ten for a few example tastes."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
-import jinja2
 import numpy as np
 
 from hybridlib.data.layouts import CREDIT
@@ -13,14 +11,6 @@ from hybridlib.frontier import Frontier
 from hybridlib.recommenders import Training
 from hybridlib.views import scene
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("hybridlib", "views"), autoescape=True, trim_blocks=True
-)
-TEMPLATES.undefined = jinja2.StrictUndefined
-TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-SOURCES = {
-    kind: (files(__package__) / f"panel.{kind}").read_text("utf-8") for kind in ("js", "css")
-}
 POPULAR, TASTES, LIKES = 200, 5, 4
 CROWD = 5  # titles go together only if so many users rated both, so a taste is nobody's own
 
@@ -31,27 +21,27 @@ def page_html(
     """`state` is where the sliders and options start, and `more` is for the template."""
     data, audience = frontier.evaluation.data, frontier.evaluation.audience
     if tastes is None:
-        people: list = [
-            (f"A fan of {data.items['title'].iloc[rows[0]]}", [(row, 5.0) for row in rows])
-            for rows in example_tastes(audience.everyone)
-        ]
-    elif isinstance(tastes, Mapping) and tastes:
-        people = [(str(name), audience.person(liked=liked)) for name, liked in tastes.items()]
-    else:
+        groups = [data.items["title"].iloc[rows] for rows in example_tastes(audience.everyone)]
+        tastes = {f"A fan of {titles.iloc[0]}": titles.index.tolist() for titles in groups}
+    if not isinstance(tastes, Mapping) or not tastes:
         raise InputError('Give tastes with their names, as in {"Cartoons": ["Toy Story"]}.')
+    shelf = {"title": "Likes", "note": "an example, not a real user"}
+    people: list = [audience.person(liked=liked) for liked in tastes.values()]
     contents = {
-        "outline": scene.outline(frontier),
-        "plots": {split: scene.plot(frontier, split, True) for split in ("validation", "test")},
+        "outline": scene.outline(frontier, list(tastes)),
+        "plots": {split: scene.plot(frontier, split) for split in ("validation", "test")},
+        "scaled": frontier.scaled.tolist(),
         "tastes": [
-            {"name": name, "likes": scene.titles(data, [row for row, _ in likes])}
-            | scene.top_tens(frontier, tuple(sorted(likes)), frontier.genes)
-            for name, likes in people
+            scene.top_tens(frontier, likes, frontier.genes)
+            | {"shelf": shelf | {"titles": scene.titles(data, [row for row, _ in likes])}}
+            for likes in people
         ],
-        "state": {"priorities": scene.opening_priorities(frontier), **state},
+        # Only these: the rest of a notebook's state names its user.
+        "state": {key: state.get(key, first) for key, first in scene.opening(frontier).items()},
     }
     credit = CREDIT if CREDIT in data.notes else ""  # other notes may name users
     more |= {"frontier": frontier, "study": frontier.study, "data": data, "credit": credit}
-    return TEMPLATES.get_template(template).render(contents=contents, **SOURCES, **more)
+    return scene.render(template, contents=contents, js=scene.JS, css=scene.CSS, **more)
 
 
 def example_tastes(everyone: Training) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""Where hybrids, constituents and baselines lie among the objectives, and how to word that."""
+"""Where hybrids lie among the objectives, and how finely to write that."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
 from hybridlib.study import Study
-from hybridlib.tables import BASELINES
 
 ACCURACIES = ("accuracy", "ndcg")
 
@@ -27,18 +26,6 @@ def hybrid_points(frontier: Frontier, split: str) -> pd.DataFrame:
     return pd.DataFrame(frontier.points(split), columns=list(frontier.study.labels))
 
 
-def method_points(study: Study, split: str, baselines: bool = True) -> pd.DataFrame:
-    """A row of objectives for each constituent and baseline. Chance would stretch the axes."""
-    names = list(study.constituents)
-    if baselines:
-        metrics = [each.metric for each in study.evaluation.objectives.values()]
-        table = study.compare(split=split).loc[[*names, *BASELINES], metrics]
-        return table.set_axis(list(study.labels), axis=1)
-    if split == "validation":
-        return study.evaluation.alone
-    return pd.DataFrame(study.objectives(np.eye(len(names)), split), names, list(study.labels))
-
-
 def decimals(values: ArrayLike) -> int:
     """Enough decimal places to tell these figures apart, whatever their scale."""
     largest, spread = np.max(np.abs(values)) or 1, np.ptp(values)
@@ -46,13 +33,5 @@ def decimals(values: ArrayLike) -> int:
     return min(max(0, 3 - int(np.log10(largest)), apart), 20)
 
 
-def sampling_note(study: Study) -> str:
-    """The warning that sampled figures need wherever they stand beside a real list."""
-    negatives = study.settings.negatives
-    if negatives is None:
-        return ""
-    among = "all unrated items" if negatives == "all" else f"up to {negatives:,} unrated items"
-    return (
-        f"These figures are sampled: each held-out item is ranked on its own among {among}. "
-        "They do not describe the real top tens shown here."
-    )
+def written(value: float, digits: int = 0) -> str:
+    return f"{value:z,.{digits}f}".replace("-", "−")

@@ -1,6 +1,6 @@
 """A study's findings, its panel and its tables, as one HTML page that needs no network."""
 
-from dataclasses import replace
+import re
 from typing import Any
 
 import pandas as pd
@@ -8,29 +8,48 @@ import pandas as pd
 from hybridlib import summary
 from hybridlib.frontier import Frontier
 from hybridlib.hybrid import Hybrid
-from hybridlib.views import points
 from hybridlib.views.page import page_html
+from hybridlib.views.points import axis_order, decimals, written
 
 
 def report_html(frontier: Frontier, table: pd.DataFrame) -> str:
     """The page for a frontier, and for the table from `study.compare(frontier.picks())`."""
-    study, lead = frontier.study, points.axis_order(frontier.study)[0]
+    study, lead = frontier.study, axis_order(frontier.study)[0]
     only, best = [float(name == lead) for name in study.labels], study.best_constituent()
-    leader = replace(frontier.select(*only), name="Leader")
+    leader = frontier.select(*only)
     more: dict[str, Any] = {"lead": lead, "leader": leader, "best": best, "rival": None}
     if "TopPop" in study.constituents:
-        rival = study.rival()
-        theirs = replace(rival.select(*only), name="Rival's leader")
-        extra = [leader, theirs, replace(rival.select(), name="Rival's PO-mean")]
-        split = "validation" if str(table.columns.name).startswith("validation") else "test"
-        rows = study.compare(extra, split=split).loc[[hybrid.name for hybrid in extra]]
-        table = pd.concat([table, rows.drop(table.index, errors="ignore")])
-        more |= {"rival": rival, "against_rival": _differences(leader, theirs)[lead]}
-    more["decimals"] = {m: points.decimals(table[m]) + 1 for m in table.select_dtypes("number")}
+        more["rival"] = rival = study.rival()
+        more["against_rival"] = _differences(leader, rival.select(*only))[lead]
+    usual = map(study.evaluation.built_in, ("accuracy", "ndcg", "novelty", "diversity", "coverage"))
+    measures = {each.label: each for each in (*study.evaluation.objectives.values(), *usual)}
     more["leader_gains"] = _differences(leader, best)
     more["mean_gains"] = _differences(frontier.select(), best)
-    more["method"] = summary.lines(study.evaluation)
+    more |= {"method": summary.lines(study.evaluation), "measures": measures.values()}
+    more |= {"picks": _picks(frontier), "parts": _parts(table, study.evaluation.recall.metric)}
     return page_html(frontier, "report.html", {"split": "test"}, table=table, **more)
+
+
+def _picks(frontier: Frontier) -> pd.DataFrame:
+    columns = {}
+    for pick in frontier.picks():
+        shares = zip(frontier.study.labels, pick.priorities or (), strict=True)
+        rows = {f"priority of {name}": f"{share:.0%}" for name, share in shares}
+        rows["hybrid (row of frontier.csv)"] = str(pick.index)
+        rows |= {f"weight of {name}": written(weight, 2) for name, weight in pick.weights.items()}
+        columns[pick.name] = rows | {"re-ranking for diversity": written(pick.rerank, 2)}
+    return pd.DataFrame(columns)
+
+
+def _parts(table: pd.DataFrame, recall: str) -> list[pd.DataFrame]:
+    """The comparison with its marks, in parts that each fit the width of A4."""
+    cells = table[["versus"]].rename_axis(index=None, columns=None)
+    for metric, values in table.select_dtypes("number").items():
+        marks = table["significant"].str.extract(f"([▲▼]){re.escape(metric)}(?: |$)")[0].fillna("")
+        cells[metric] = marks + " " + values.apply(written, digits=decimals(values) + 1)
+    cut = [name for name in cells if name.startswith(("recall@", "precision@"))]
+    rest = [recall, *cells.columns[1:].drop(cut)]
+    return [cells[[*part, "versus"]] for part in (rest[:6], rest[6:], cut) if part]
 
 
 def _differences(hybrid: Hybrid, other: Hybrid | str) -> dict[str, dict[str, Any]]:
@@ -40,8 +59,9 @@ def _differences(hybrid: Hybrid, other: Hybrid | str) -> dict[str, dict[str, Any
     objectives = study.evaluation.objectives.items()
     for (name, each), ours, gain in zip(objectives, hybrid.objectives("test"), gains, strict=True):
         figures = {"ours": ours, "theirs": ours - gain.mean, "low": gain.low, "high": gain.high}
-        digits = points.decimals([ours, figures["theirs"]])
+        digits = decimals([ours, figures["theirs"]])
         verdict = "better" if (gain.mean < 0) == each.minimise else "worse"
-        found[name] = {key: f"{v:z,.{digits}f}".replace("-", "−") for key, v in figures.items()}
-        found[name] |= {"label": each.label, "verdict": verdict if gain.p < 0.05 else ""}
+        found[name] = {key: written(value, digits) for key, value in figures.items()}
+        verdict = verdict if gain.p < 0.05 else "no clear difference"
+        found[name] |= {"label": each.label, "verdict": verdict}
     return found

@@ -1,68 +1,101 @@
 """What panel.js draws, as plain lists and dicts. The notebook and the page both use these."""
 
+from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any
 
+import jinja2
 import numpy as np
 import pandas as pd
 
 from hybridlib.audience import Person
 from hybridlib.data.dataset import Dataset
 from hybridlib.frontier import Frontier
-from hybridlib.views import labels, points
+from hybridlib.views import labels
+from hybridlib.views.points import axis_order, decimals, hybrid_points, written
 
+LOADER = jinja2.PackageLoader("hybridlib", "views")
+TEMPLATES = jinja2.Environment(loader=LOADER, autoescape=True, undefined=jinja2.StrictUndefined)
+TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+JS, CSS = ((files(__package__) / name).read_text("utf-8") for name in ("panel.js", "panel.css"))
 SIZE, FONT = (370, 260), 12  # of the plot inside its axes, and of the names in it
 
 
-def outline(frontier: Frontier) -> dict[str, Any]:
-    """All that stays the same while the panel is open."""
-    study, objectives = frontier.study, frontier.evaluation.objectives
-    return {
-        "objectives": [
-            {"name": slider_name(name), "decimals": points.decimals(values)}
-            | {"range": [values.min(), values.max()]}
-            | {key: getattr(each, key) for key in ("label", "metric", "meaning", "minimise")}
-            for (name, each), values in zip(objectives.items(), frontier.validation.T, strict=True)
-        ],
-        "order": [list(objectives).index(name) for name in points.axis_order(study)],
-        "presets": list(frontier.named_priorities.items()),
-        "constituents": study.constituents,
-        "best": study.best_constituent(),
+def outline(frontier: Frontier, tastes: Sequence[str] = ()) -> dict[str, Any]:
+    """All that stays the same while the panel is open. `tastes` take the place of the users."""
+    figures, first = hybrid_points(frontier, "validation"), axis_order(frontier.study)[0]
+    objectives = [
+        {"name": "NDCG" if name == "ndcg" else name[:1].upper() + name[1:].replace("_", " ")}
+        | {key: getattr(each, key) for key in ("label", "meaning", "minimise")}
+        | {"decimals": decimals(figures[name])}
+        for name, each in frontier.evaluation.objectives.items()
+    ]
+    lead = list(figures).index(first)
+    limits = np.linspace(figures[first].min(), figures[first].max(), 101).tolist()  # in per cent
+    shared = {"objectives": objectives, "lead": lead}
+    return shared | {
+        "markup": render("panel.html", frontier=frontier, tastes=tastes, **shared),
+        "limits": sorted(limits, reverse=frontier.evaluation.objectives[first].minimise),
+        "constituents": frontier.study.constituents,
         "genes": frontier.genes.round(5).tolist(),
-        "sampled": points.sampling_note(study),
-        "size": SIZE,
     }
 
 
-def slider_name(name: str) -> str:
-    return "NDCG" if name == "ndcg" else name[:1].upper() + name[1:].replace("_", " ")
+def opening(frontier: Frontier) -> dict[str, Any]:
+    """The first state. The leading objective has half of the priority."""
+    names, lead = frontier.study.labels, axis_order(frontier.study)[0]
+    priorities = [0.5 if name == lead else round(0.5 / (len(names) - 1), 2) for name in names]
+    options = {"rule": "mean", "limit": 0, "clicked": None, "split": "validation"}
+    return options | {"priorities": priorities}
 
 
-def plot(frontier: Frontier, split: str, baselines: bool) -> dict[str, Any]:
-    """One split's figures, with a layout for each objective that can run across."""
-    methods = points.method_points(frontier.study, split, baselines)
-    cloud, (up, *others) = points.hybrid_points(frontier, split), points.axis_order(frontier.study)
-    return {
-        "hybrids": cloud.to_numpy().tolist(),
-        "methods": list(zip(methods.index, methods.to_numpy().tolist(), strict=True)),
-        "planes": [_plane(cloud[[across, up]], methods[[across, up]]) for across in others],
-    }
-
-
-def _plane(hybrids: pd.DataFrame, methods: pd.DataFrame) -> dict[str, Any]:
-    """A method far from the frontier would squash it, so it waits at the edge with its figure."""
-    cloud, marks, ranges = hybrids.to_numpy(), methods.to_numpy(), []
+def plot(frontier: Frontier, split: str) -> dict[str, Any]:
+    """One split's figures, and their picture."""
+    study, cloud, order = frontier.study, hybrid_points(frontier, split), axis_order(frontier.study)
+    methods, plane, ranges, ticks = study.evaluation.alone, order[1::-1], [], []
+    if split == "test":
+        methods = pd.DataFrame(study.objectives(np.eye(len(methods)), split), *methods.axes)
     names = [labels.shortened(name, 17) for name in methods.index]
-    for ours, theirs, arrows in zip(cloud.T, marks.T, ("←→", "↓↑"), strict=True):
+    for axis, arrows, length in zip(plane, ("←→", "↓↑"), SIZE, strict=True):
+        # A method far from the frontier would squash it, so it waits at the edge with its figure.
+        ours, theirs = cloud[axis].to_numpy(), methods[axis].to_numpy()
         outside = abs(theirs - theirs.clip(ours.min(), ours.max()))
         far = outside > max(np.ptp(ours) / 2, 2 * np.median(outside))
-        ranges.append(labels.padded([*ours, *theirs[~far]], 0.14))
         for i in np.flatnonzero(far):
             arrow = arrows[int(theirs[i] > ours.max())]
-            names[i] += f" {arrow}{theirs[i]:,.{max(0, points.decimals(ours) - 1)}f}"
-    spots = labels.to_pixels(marks, ranges, SIZE).clip(7, np.subtract(SIZE, 7))
-    places = labels.place(names, spots, labels.to_pixels(cloud, ranges, SIZE), SIZE, FONT)
-    pixels = np.hstack([spots, *places]).round(1).tolist()
-    return {"ranges": ranges, "names": list(zip(map(labels.shortened, names), pixels, strict=True))}
+            names[i] += f" {arrow}{written(theirs[i], max(0, decimals(ours) - 1))}"
+        ranges.append(labels.padded([*ours, *theirs[~far]], 0.14))
+        ticks.append(_ticks(*ranges[-1], length))
+    pixels = labels.to_pixels(cloud[plane], ranges, SIZE).round(1)
+    spots = labels.to_pixels(methods[plane], ranges, SIZE).clip(7, np.subtract(SIZE, 7))
+    places = np.hstack([spots, *labels.place(names, spots, pixels, SIZE, FONT)]).round(1)
+    third = cloud[order[:3][-1]]
+    shades = np.interp(third, (third.min(), third.max()), (0, 100)).round().tolist()
+    svg = render(
+        "plot.html",
+        size=SIZE,
+        ticks=ticks,
+        axes=[study.labels[name] for name in order],
+        dots=list(zip(pixels.tolist(), shades, strict=True)),
+        marks=zip(names, places.tolist(), strict=True),
+        ends=[written(end, decimals(third)) for end in (third.min(), third.max())],
+    )
+    best = methods.loc[study.best_constituent()].tolist()
+    return {"svg": svg, "pixels": pixels.tolist(), "hybrids": cloud.values.tolist(), "best": best}
+
+
+def _ticks(low: float, high: float, length: int) -> list[tuple[float, str]]:
+    """Up to six round numbers, each with its distance in pixels from the low end of the axis."""
+    steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
+    step = steps[(high - low) / steps <= 5.5][0]
+    values, digits = np.arange(np.ceil(low / step), high / step) * step, -np.log10(step * 1.01)
+    return [
+        (length * (v - low) / (high - low), written(v, max(0, int(digits + 1)))) for v in values
+    ]
+
+
+def render(template: str, **values: Any) -> str:
+    return TEMPLATES.get_template(template).render(written=written, **values)
 
 
 def titles(data: Dataset, rows: Any) -> list[dict[str, Any]]:
@@ -83,17 +116,3 @@ def top_tens(frontier: Frontier, person: Person, genes: np.ndarray) -> dict[str,
         "lists": [rows.searchsorted(items).tolist() for items in lists],
         "titles": [t | {"z": z} for t, z in zip(titles(audience.data, rows), scores, strict=True)],
     }
-
-
-def opening_priorities(frontier: Frontier) -> list[float]:
-    """As much of the other objectives as costs at most about 5% of the best accuracy."""
-    evaluation, lead = frontier.evaluation, points.axis_order(frontier.study)[0]
-    names, best = list(evaluation.objectives), evaluation.alone[lead].max()
-    if evaluation.objectives[lead].spec not in points.ACCURACIES:
-        return [0.5] * len(names)
-    for share in 0.4, 0.5, 0.6, 0.7, 0.8:
-        priorities = [share if n == lead else round((1 - share) / len(names[1:]), 2) for n in names]
-        reached = frontier.validation[frontier.select(*priorities).index, names.index(lead)]
-        if reached >= 0.95 * best:
-            break
-    return priorities

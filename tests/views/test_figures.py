@@ -16,16 +16,15 @@ EVERY_FIGURE = {
     "growth": figures.growth,
     "weights": lambda f: figures.weights(replace(f[0], name=AWKWARD)),
     "frontiers": lambda f: figures.frontiers({AWKWARD: f}),
-    "lines": lambda f: figures.lines(TABLE[AWKWARD], AWKWARD, AWKWARD, "y", True, True),
-    "bars": lambda f: figures.bars(TABLE.set_index("kind"), AWKWARD, "x", AWKWARD),
-    "scatter": lambda f: figures.scatter(TABLE, AWKWARD, "b", AWKWARD, "kind", "kind"),
+}
+EVERY_CHART = {
+    "lines": lambda: figures.lines(TABLE[AWKWARD], AWKWARD, AWKWARD, "y", True, True),
+    "bars": lambda: figures.bars(TABLE.set_index("kind"), AWKWARD, "x", AWKWARD),
+    "scatter": lambda: figures.scatter(TABLE, AWKWARD, "b", AWKWARD, "kind", "kind"),
 }
 
 
-@pytest.mark.parametrize("name", EVERY_FIGURE)
-@pytest.mark.parametrize("make", EVERY_FRONTIER)
-def test_figures_are_titled_small_and_literal(name, make):
-    figure = EVERY_FIGURE[name](make())
+def check(figure):
     layout = figure.layout
     assert layout.title.text
     assert any(a.title.text for a in (layout.yaxis, layout.scene.yaxis, layout.ternary.baxis))
@@ -33,6 +32,26 @@ def test_figures_are_titled_small_and_literal(name, make):
     assert len(stored) < 30_000
     assert "$" not in stored
     assert "Up\\u003c" not in stored and "Up<" not in stored
+
+
+@pytest.mark.parametrize("name", EVERY_FIGURE)
+@pytest.mark.parametrize("make", EVERY_FRONTIER)
+def test_figures_are_titled_small_and_literal(name, make):
+    check(EVERY_FIGURE[name](make()))
+
+
+@pytest.mark.parametrize("name", EVERY_CHART)
+def test_charts_are_titled_small_and_literal(name):
+    check(EVERY_CHART[name]())
+
+
+def test_the_weights_name_their_hybrid(small_frontier):
+    for hybrid, name in [
+        (small_frontier[3], "hybrid 3"),
+        (small_frontier.picks()[0], "PO-mean"),
+        (small_frontier.study.hybrid({"EASE": 1}), "the hybrid"),
+    ]:
+        assert figures.weights(hybrid).layout.title.text.split(",")[0] == f"The weights of {name}"
 
 
 def test_frontier_plots_the_split_and_names_every_method(small_frontier):
@@ -63,14 +82,16 @@ def test_triangle_shows_what_each_priority_vector_selects(small_frontier, rule):
     cells = figures.triangle(small_frontier, rule).data[0]
     for a, b, c, index in np.c_[cells.a, cells.b, cells.c, cells.customdata][::37].tolist():
         assert small_frontier.select(a, b, c, rule=rule).index == index
+    beside = (abs(cells.a.astype(int) - cells.a[:, None]) <= 2) & (cells.b == cells.b[:, None])
+    tint, hybrid = (each == each[:, None] for each in (cells.marker.color, cells.customdata))
+    assert (tint == hybrid)[beside].all()
 
 
-def test_growth_ends_with_everything_shown(small_frontier):
-    figure = figures.growth(small_frontier)
-    first, *_, last = figure.layout.sliders[0].steps
-    assert (first.label, last.label) == ("0", str(small_frontier.search.generations))
-    assert all(last.args[0]["visible"]) and not all(first.args[0]["visible"])
-    assert figure.data[0].y[-1] == pytest.approx(small_frontier.hypervolume())
+def test_growth_runs_from_the_first_generation_to_the_last(small_frontier):
+    first, *_, last, volume, _ = figures.growth(small_frontier).data
+    assert (first.name, last.name) == ("0", str(small_frontier.search.generations))
+    assert last.y.max() == pytest.approx(small_frontier.validation[:, 0].max())
+    assert volume.y[-1] == pytest.approx(small_frontier.hypervolume())
 
 
 def test_an_outline_only_gives_up_one_objective_for_the_other(small_frontier):

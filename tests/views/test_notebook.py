@@ -26,7 +26,8 @@ with progress("Waiting", 7) as bar:
         time.sleep(0.1)
         bar.update()
 """
-CELLS = SETUP, "hl.explore(frontier, user=3)", *["pass\n" * 40] * 3
+LIGHT = 'assert "plotly" not in sys.modules, "The panel must open without importing plotly."'
+CELLS = SETUP, "hl.explore(frontier, user=3)", LIGHT, *["pass\n" * 40] * 3
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,7 @@ def panel(page):
 def expect_selected(panel, hybrid, **person):
     expect(panel.locator(".hl-caption b")).to_have_text(f"Hybrid {hybrid.index}")
     titles = hybrid.recommend(**person or {"user": 3})["title"].tolist()
-    expect(panel.locator(".hl-top .hl-item-title")).to_have_text(titles)
+    expect(panel.locator(".hl-top .hl-title")).to_have_text(titles)
 
 
 def test_run_all_ends_at_the_panel(page):
@@ -70,8 +71,8 @@ def test_dragging_and_clicking(page, panel):
     dot = panel.locator(".hl-plot svg").first.locator("circle").first
     dot.click(force=True)
     expect_selected(panel, frontier[0])
-    place = f"matrix(1, 0, 0, 1, {dot.get_attribute('cx')}, {dot.get_attribute('cy')})"
-    expect(panel.locator(".hl-marker")).to_have_css("transform", place)
+    place = f"translate({float(dot.get_attribute('cx')):g},{float(dot.get_attribute('cy')):g})"
+    expect(panel.locator(".hl-marker")).to_have_attribute("transform", place)
 
     panel.get_by_label("User id").fill(AWKWARD)
     page.keyboard.press("Enter")
@@ -86,17 +87,18 @@ def test_dragging_and_clicking(page, panel):
 def test_the_keyboard_reaches_sliders_toggles_and_dots(page, panel):
     frontier = awkward_frontier()
     panel.get_by_role("button", name="PO-nov").press("Enter")
-    expect(panel.locator(".hl-shares b")).to_have_text(["15%", "85%", "0%"])
+    expect(panel.locator(".hl-priority b")).to_have_text(["15%", "85%", "0%"])
     for _ in range(3):
         panel.get_by_role("slider", name="Diversity").press("ArrowUp")
-    expect(panel.locator(".hl-shares b")).to_have_text(["15%", "83%", "3%"])
+    expect(panel.locator(".hl-priority b")).to_have_text(["15%", "83%", "3%"])
 
     panel.get_by_role("button", name="Test").focus()
     page.keyboard.press("Shift+Tab")
     expect(panel.locator('[aria-pressed="true"]:focus')).to_have_css("outline-style", "solid")
-    for key in "Tab", "Tab", *["Shift+ArrowRight"] * (1 + len(frontier) // 25), "ArrowLeft":
+    for key in "Tab", "Tab", "End", "ArrowLeft":
         page.keyboard.press(key)
-    expect_selected(panel, frontier[int(frontier.validation[:, 1].argsort()[-2])])
+    expect_selected(panel, frontier[-2])
+    expect(panel.locator(".hl-plot")).to_have_css("outline-style", "solid")
 
 
 def test_a_visitor_types_at_once_and_double_clicks(page, panel):
@@ -117,7 +119,7 @@ def test_a_visitor_types_at_once_and_double_clicks(page, panel):
     page.mouse.up(click_count=2)
     page.keyboard.type("up 90\n")
     titles = [f'{AWKWARD} "{number}"' for number in (12, 40, 77, 90)]
-    expect(liked.locator(".hl-item-title")).to_have_text(titles)
+    expect(liked.locator(".hl-title")).to_have_text(titles)
     expect_selected(panel, frontier.select(), liked=titles)
     expect(page.locator(".jp-MarkdownCell")).to_have_count(0)
     panel.get_by_role("button", name="A user").click()

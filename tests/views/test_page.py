@@ -17,11 +17,11 @@ pytestmark = pytest.mark.skipif(browser.CHROMIUM is None, reason=browser.NO_BROW
 # Sets the sliders, and returns the hybrid's number, its top ten and what the taste likes.
 MOVE = """priorities => {
     const all = selector => [...document.querySelectorAll(selector)];
-    all(".hl-sliders input").forEach((slider, k) => {
+    all(".hl-priority input").forEach((slider, k) => {
         slider.value = priorities[k];
-        slider.dispatchEvent(new Event("input"));
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
     });
-    return [".hl-caption b", ".hl-top .hl-item-title", ".hl-shelf .hl-item-title"]
+    return [".hl-caption b", ".hl-top .hl-title", ".hl-shelf .hl-title"]
         .map(selector => all(selector).map(each => each.textContent));
 }"""
 
@@ -69,19 +69,19 @@ def test_the_page_selects_and_lists_as_python_does(show, make):
     frontier, rng = make(), np.random.default_rng(0)
     page, n = show(frontier), len(frontier.study.labels)
     tastes = page.get_by_label("Recommend to")
-    page.get_by_role("button", name="Options").click()
+    page.get_by_text("Options", exact=True).click()
     for taste, (rule, label) in enumerate(
         {"mean": "Weighted mean", "chebyshev": "Chebyshev"}.items()
     ):
         tastes.select_option(index=taste)
         page.get_by_role("button", name=label).click()
-        for priorities in [*np.eye(n), np.zeros(n), *rng.integers(0, 101, (12, n)) / 100]:
-            agrees(
-                page.evaluate(MOVE, priorities.tolist()), frontier.select(*priorities, rule=rule)
-            )
+        moves = np.vstack([np.eye(n), np.zeros(n), rng.integers(0, 101, (12, n)) / 100]).tolist()
+        shown = page.evaluate(f"moves => moves.map({MOVE})", moves)
+        for priorities, each in zip(moves, shown, strict=True):
+            agrees(each, frontier.select(*priorities, rule=rule))
     for pick in frontier.picks():
-        page.get_by_role("button", name=pick.name, exact=True).click()
-        expect(page.locator(".hl-caption b")).to_have_text(f"Hybrid {pick.index}")
+        page.get_by_role("button", name=pick.name, exact=True).dispatch_event("click")
+        assert page.locator(".hl-caption b").inner_text() == f"Hybrid {pick.index}"
     text = page.locator(browser.PANEL).inner_text()
     assert not re.search("NaN|undefined|Infinity|null|false", text)
     assert all(label in text for label in frontier.study.labels.values())
@@ -97,7 +97,7 @@ def test_the_limit_holds(show, make, lead, bound):
     page, figures = show(frontier), frontier.validation[:, lead]
     worst, best = sorted([figures.min(), figures.max()], reverse=bound.startswith("max"))
     priorities = np.eye(len(frontier.study.labels))[-1]
-    page.get_by_role("button", name="Options").click()
+    page.get_by_text("Options", exact=True).click()
     for share in 70, 100:
         page.locator(".hl-limit").fill(str(share))
         limit = {bound: best - (1 - share / 100) * (best - worst)}
@@ -113,7 +113,7 @@ def test_figures_are_the_splits_and_a_lower_cost_is_good(show):
     ours = frontier.select(cost=1).objectives("test")["cost"]
     theirs = study.hybrid(study.best_constituent()).objectives("test")["cost"]
     tile = page.locator(".hl-tiles > div").first
-    expect(tile.locator("b")).to_have_text(f"{ours:,.0f}")
+    expect(tile.locator("strong")).to_have_text(f"{ours:,.0f}")
     expect(tile.locator(".hl-up")).to_have_text(f"−{theirs - ours:,.0f}")
 
 
@@ -162,7 +162,7 @@ def test_the_report_is_complete_and_fits_a4(show, make):
     assert study.data.name in page.locator("h1").inner_text()
     assert all(each.meaning in text for each in frontier.evaluation.objectives.values())
     assert all(note in text for note in study.notes)
-    assert ("Rival's leader" in text) == ("TopPop" in study.constituents) != ("not tried" in text)
+    assert ("own leader" in text) == ("TopPop" in study.constituents) != ("not tried" in text)
     assert ("These figures are sampled" in text) == study.settings.sampled
     agrees(page.evaluate(MOVE, [1] * len(study.labels)), frontier.select())
 
@@ -172,13 +172,13 @@ def test_the_report_is_complete_and_fits_a4(show, make):
     picks, *parts = page.locator("table").evaluate_all(cells)
     assert ["hybrid (row of frontier.csv)", *(str(p.index) for p in frontier.picks())] in picks
     shown = {
-        (row[0], column.replace("\u200b", "")): cell
+        (row[0], column): cell
         for head, *rows in parts
         for row in rows
         for column, cell in zip(head, row, strict=True)
     }
     for (name, column), value in table.select_dtypes("number").stack().items():
-        figure, mark = re.fullmatch("(.*?)([▲▼]?)", shown[name, column]).groups()
+        mark, figure = re.fullmatch("([▲▼]?) ?(.*)", shown[name, column]).groups()
         assert float(figure.replace("−", "-").replace(",", "")) == pytest.approx(value, 0.01, 1e-4)
         assert not mark or mark + column in table.loc[name, "significant"]
     assert "".join(shown["PO-mean", c] for c in table if ("PO-mean", c) in shown).count(

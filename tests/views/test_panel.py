@@ -1,17 +1,17 @@
 """The panel's Python side. `ask` stands in for the browser."""
 
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import hybridlib as hl
+from hybridlib.views import scene
 from hybridlib.views.page import CROWD, example_tastes
-from hybridlib.views.points import decimals
+from hybridlib.views.points import axis_order, decimals
 from hybridlib.views.report import report_html
 from tests.invented import invented_tables
 from tests.views.awkward import EVERY_FRONTIER, FEW, two_objectives
@@ -30,7 +30,7 @@ def ask(panel, **action):
 def steer(panel, *priorities):
     for slider, value in zip(panel.sliders.values(), priorities, strict=True):
         slider.value = value
-    assert "error" not in panel.drawing.state
+    assert not panel.drawing.state["error"]
 
 
 def titles(rows):
@@ -49,7 +49,7 @@ def test_sliders_select_and_recommend_as_the_frontier_does(make):
         assert (
             titles(panel.drawing.state["top"]) == expected.recommend(panel.user)["title"].tolist()
         )
-    ask(panel, split="test", baselines=True)
+    ask(panel, split="test")
     json.dumps(panel.drawing.get_state(), allow_nan=False)
 
 
@@ -57,7 +57,7 @@ def test_options_reach_the_selection(panel, small_frontier):
     steer(panel, 0.1, 0.5, 0.4)
     ask(panel, rule="chebyshev")
     assert panel.hybrid.index == small_frontier.select(0.1, 0.5, 0.4, rule="chebyshev").index
-    ask(panel, limit=small_frontier.validation[:, 0].max())
+    ask(panel, limit=100)
     assert panel.hybrid.index == 0
 
 
@@ -65,7 +65,7 @@ def test_the_limit_on_a_minimised_objective_is_a_ceiling():
     panel, prices = hl.explore(two_objectives()), two_objectives().validation[:, 0]
     steer(panel, 0, 1)
     assert prices[panel.hybrid.index] > prices.min()
-    ask(panel, limit=prices.min())
+    ask(panel, limit=100)
     assert prices[panel.hybrid.index] == prices.min()
 
 
@@ -77,23 +77,36 @@ def test_a_click_holds_until_a_slider_moves(panel, small_frontier):
     assert panel.hybrid.index == small_frontier.select(1, 0, 0).index
 
 
-def test_test_figures_and_baselines_wait_until_asked_for(small_frontier, monkeypatch):
+def test_test_figures_wait_until_asked_for(small_frontier, monkeypatch):
     frontier, study = replace(small_frontier), small_frontier.study
     with monkeypatch.context() as patch:
         patch.delattr(hl.Study, "compare")
         panel = hl.explore(frontier)
     assert "test" not in vars(frontier)
-    index, table = panel.hybrid.index, study.compare()
-    for baselines, names in (False, study.constituents), (True, table.index.drop("Chance")):
-        assert ask(panel, split="test", baselines=baselines)["index"] == index
-        assert panel.drawing.plot["hybrids"] == frontier.test.tolist()
-        recalls = {name: figures[0] for name, figures in panel.drawing.plot["methods"]}
-        assert recalls == pytest.approx(table.loc[list(names), "recall@10"].to_dict())
+    index, best = panel.hybrid.index, study.hybrid(study.best_constituent())
+    assert ask(panel, split="test")["index"] == index
+    assert panel.drawing.plot["hybrids"] == frontier.test.tolist()
+    assert panel.drawing.plot["best"] == pytest.approx(best.objectives("test").tolist())
 
 
-def test_the_panel_does_not_import_plotly():
-    code = "import sys, hybridlib; hybridlib.explore; sys.exit('plotly' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+@pytest.mark.parametrize("make", EVERY_FRONTIER)
+def test_the_dots_lie_where_the_axes_say(make):
+    frontier = make()
+    plot, (up, across, *_) = scene.plot(frontier, "test"), axis_order(frontier.study)
+    svg, table = BeautifulSoup(plot["svg"], "html.parser").svg, frontier.table
+    for side, name, rule, shift in ("x", across, "V", 0), ("y", up, "H", 4):
+        texts = [each.find_next("text") for each in svg.select(f'.hl-rule[d*="{rule}"]')]
+        values = [float(each.text.replace(",", "").replace("−", "-")) for each in texts]
+        scale = np.polyfit(values, [float(each[side]) - shift for each in texts], 1)
+        dots = [float(each[f"c{side}"]) for each in svg.select("circle")]
+        assert dots == pytest.approx(np.polyval(scale, table[f"test_{name}"]), abs=0.1)
+
+
+def test_a_preset_is_sent_once(panel, monkeypatch):
+    sent = []
+    monkeypatch.setattr(panel.drawing, "send_state", lambda key: sent.append(key))
+    assert ask(panel, priorities=[0, 1, 0])["priorities"] == [0, 1, 0]
+    assert len(sent) == 1
 
 
 def test_a_move_sends_only_the_state(panel):
