@@ -160,7 +160,7 @@ def overlaps(panel):
         """panel => {
             const parts = "button, input, select, summary, .noUi-base, h6, .hl-priority > *";
             const boxes = [...panel.querySelectorAll(parts)]
-                .filter(part => part.checkVisibility({visibilityProperty: true, opacityProperty: true}))
+                .filter(part => part.checkVisibility({checkVisibilityCSS: 1, checkOpacity: 1}))
                 .flatMap(part => [...part.getClientRects()].map(box => [part.outerHTML, box]));
             const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
                 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Hashable
-from itertools import cycle
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -43,9 +42,11 @@ def lines(
 ) -> go.Figure:
     """A line for each column, against the index. `x` and `y` label the axes."""
     figure, mode = styled(go.Figure(), title, x, y), "lines" + "+markers" * (len(frame) <= 30)
-    for (name, column), symbol in zip(pd.DataFrame(frame).items(), cycle(SYMBOLS)):
-        look = {"mode": mode, "line_width": 2.5, "marker": {"size": 8, "symbol": symbol}}
+    for n, (name, column) in enumerate(pd.DataFrame(frame).items()):
+        line = {"width": 2.5, "dash": "solid" if n < len(PALETTE) else "dash"}
+        look = {"mode": mode, "line": line, "marker_symbol": SYMBOLS[n % len(SYMBOLS)]}
         figure.add_scatter(x=plain(frame.index), y=plain(column), name=literal(name), **look)
+    figure.update_traces(marker_size=8)
     log = {"type": "log", "tickformat": ",~r", "nticks": 6}
     return figure.update_layout(xaxis=log if log_x else {}, yaxis=log if log_y else {})
 
@@ -53,11 +54,12 @@ def lines(
 def bars(frame: Table, title: str, x: str, y: str) -> go.Figure:
     """A group of bars for each row, with a bar for each column. `x` and `y` label the axes."""
     figure, groups = styled(go.Figure(), title, x, y), [literal(name) for name in frame.index]
-    for name, column in pd.DataFrame(frame).items():
+    for n, (name, column) in enumerate(pd.DataFrame(frame).items()):
         largest = pd.to_numeric(column, errors="coerce").abs().max()
         text = "%{y:,.0f}" if largest >= 100 else "%{y:.3~f}" if largest >= 0.1 else "%{y:.2~r}"
         look = {"texttemplate": text if frame.size <= 16 else None, "textposition": "outside"}
-        figure.add_bar(x=groups, y=plain(column), name=literal(name), cliponaxis=False, **look)
+        look |= {"marker_pattern_shape": "/" * (n >= len(PALETTE)), "cliponaxis": False}
+        figure.add_bar(x=groups, y=plain(column), name=literal(name), **look)
     figure.update_xaxes(type="category", showgrid=False, autotickangles=[0, -35, -90])
     return figure.update_yaxes(zeroline=True)
 

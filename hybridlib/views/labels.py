@@ -13,11 +13,11 @@ def shortened(name: str, longest: int = 30) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
-def padded(values: ArrayLike, share: float = 0.12) -> tuple[float, float]:
+def padded(values: ArrayLike) -> tuple[float, float]:
     """An axis range with room around the values, even if they are all the same."""
     low, high = float(np.min(values)), float(np.max(values))
-    span = (high - low) or abs(high) / 5 or 0.1
-    return low - share * span, high + share * span
+    span = high - low if high - low > 1e-9 * abs(high) else abs(high) / 5 or 0.1
+    return low - 0.14 * span, high + 0.14 * span
 
 
 def to_pixels(points: ArrayLike, ranges: Sequence, size: Sequence[float]) -> np.ndarray:
@@ -70,5 +70,6 @@ def place(
 
 def _count(these: np.ndarray, those: np.ndarray, reach: np.ndarray | float) -> np.ndarray:
     """For each of these points, how many of those are within `reach` both across and down."""
-    close = np.abs(these[..., None, :] - those) < reach
-    return (close[..., 0] & close[..., 1]).sum(axis=-1)
+    reach = reach * np.ones(2)
+    across, down = (abs(these[..., None, k] - those[:, k]) < reach[..., k] for k in (0, 1))
+    return (across & down).sum(axis=-1)

@@ -36,11 +36,13 @@ const describe = ({ title, genres, popularity }, lead, mark) => html`<b>${lead}<
   class="hl-genres" title="${genres}">${genres.replaceAll("|", ", ")}</small><small>${
   popularity < 0.01 ? "<1" : Math.round(100 * popularity)}%</small>`;
 
-function shelved(title, liked) {
-  if (!liked) return html`<div class="hl-item">${describe(title)}</div>`;
-  const chosen = liked.includes(title.row);
-  return html`<button class="hl-item" data-act='{"${chosen ? "unlike" : "like"}": ${title.row}}'
-    aria-pressed="${chosen}">${describe(title, chosen ? "♥" : "+")}</button>`;
+function shelved({ title, note, titles, liked }) {
+  return html`<h6>${title} <span>${note}</span></h6>${titles.map((each) => {
+    if (!liked) return html`<div class="hl-item">${describe(each)}</div>`;
+    const chosen = liked.includes(each.row);
+    return html`<button class="hl-item" data-act='{"${chosen ? "unlike" : "like"}": ${each.row}}'
+      aria-pressed="${chosen}">${describe(each, chosen ? "♥" : "+")}</button>`;
+  })}`;
 }
 
 function ranked(title, place, before) {
@@ -88,8 +90,9 @@ function mount(el, { markup, objectives, lead, limits, constituents, genes }, ac
     if (newState.person !== state?.person) before = newState.top;
     else if (newState.index !== state.index) before = state.top;
     if (id && newState.user !== state?.user) id.value = newState.user;
+    const { index, clicked, priorities, limit, top, shelf } = newState;
+    if (shelf !== state?.shelf) fill("shelf", shelved(shelf));
     [state, plot] = [newState, newPlot];
-    const { index, clicked, priorities, limit, top, shelf } = state;
     shares(priorities).forEach((share, k) => {
       sliders[k].value = priorities[k];
       sliders[k].nextSibling.textContent = clicked === null ? `${Math.round(100 * share)}%` : "–";
@@ -119,8 +122,6 @@ function mount(el, { markup, objectives, lead, limits, constituents, genes }, ac
       ${bars(constituents.map((each, k) => [each, genes[index][k]]), heaviest)}`);
     fill("list", top?.length ? html`${top.map((each, place) => ranked(each, place, before ?? []))}`
       : `<p>${top ? "There is nothing left to recommend." : "Choose a few titles that you like."}`);
-    fill("shelf", html`<h6>${shelf.title} <span>${shelf.note}</span></h6>${
-      shelf.titles.map((each) => shelved(each, shelf.liked))}`);
     fill("error", html`${state.error}`);
     fill("plot", plot.svg);
     part("marker").setAttribute("transform", `translate(${plot.pixels[index]})`);
@@ -224,13 +225,17 @@ async function picture(model) {
   return canvas.toDataURL().split(",")[1];
 }
 
+// JupyterLab would take the arrow keys for itself. On a button, its shortcuts can stay.
+const claimKeys = ({ target }) =>
+  target.toggleAttribute("data-lm-suppress-shortcuts", !target.matches("button"));
+
 function render({ model, el }) {
   let waiting, resting, greeted;
   const draw = mount(el, model.get("outline"), ask);
   const notify = (text) => (el.querySelector(".hl-notice").textContent = text);
   const grid = () => el.closest(".hl-grid");
   const keep = async () => model.send({ picture: await picture(model) });
-  function ask(action = {}) {
+  async function ask(action = {}) { // if sending fails, the timer tells the reader
     const slow = action.split === "test";
     waiting ??= setTimeout(notify, slow ? 0 : PATIENCE, slow ? MEASURING : NOT_LIVE);
     model.send(action);
@@ -257,10 +262,10 @@ function render({ model, el }) {
   // The sliders are drawn apart from this widget, and may come later.
   const watching = setInterval(() => {
     if (model.widget_manager?.kernel === null) notify(NOT_LIVE);
+    grid()?.addEventListener("focusin", claimKeys);
     grid()?.querySelectorAll(".noUi-handle, .ui-slider-handle").forEach((handle, k) => {
       if (handle.ariaLabel) return;
       Object.assign(handle, { role: "slider", ariaLabel: model.get("outline").objectives[k].name });
-      grid().dataset.lmSuppressShortcuts = "true";
       for (const name of ["pointerdown", "keydown"]) {
         handle.closest(".widget-slider").addEventListener(name, () => ask(), true);
       }

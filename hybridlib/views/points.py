@@ -8,15 +8,13 @@ from hybridlib.errors import InputError
 from hybridlib.frontier import Frontier
 from hybridlib.study import Study
 
-ACCURACIES = ("accuracy", "ndcg")
-
 
 def axis_order(study: Study, *chosen: str | None) -> list[str]:
     """The objectives for up, across and colour: those `chosen`, then accuracy, then the rest."""
     objectives, given = study.evaluation.objectives, [name for name in chosen if name is not None]
     if len(set(given) & set(objectives)) < len(given):
         raise InputError(f"Choose different objectives among {', '.join(objectives)}, not {given}.")
-    ordered = sorted(objectives, key=lambda name: objectives[name].spec not in ACCURACIES)
+    ordered = sorted(objectives, key=lambda name: objectives[name].spec not in ("accuracy", "ndcg"))
     rest = [name for name in ordered if name not in given]
     return [name or rest.pop(0) for name in chosen if name or rest] + rest
 

@@ -64,13 +64,13 @@ def plot(frontier: Frontier, split: str) -> dict[str, Any]:
         for i in np.flatnonzero(far):
             arrow = arrows[int(theirs[i] > ours.max())]
             names[i] += f" {arrow}{written(theirs[i], max(0, decimals(ours) - 1))}"
-        ranges.append(labels.padded([*ours, *theirs[~far]], 0.14))
+        ranges.append(labels.padded([*ours, *theirs[~far]]))
         ticks.append(_ticks(*ranges[-1], length))
     pixels = labels.to_pixels(cloud[plane], ranges, SIZE).round(1)
     spots = labels.to_pixels(methods[plane], ranges, SIZE).clip(7, np.subtract(SIZE, 7))
     places = np.hstack([spots, *labels.place(names, spots, pixels, SIZE, FONT)]).round(1)
     third = cloud[order[:3][-1]]
-    shades = np.interp(third, (third.min(), third.max()), (0, 100)).round().tolist()
+    shades = np.interp(third, (third.min(), third.max()), (0, 100)).astype(int).tolist()
     svg = render(
         "plot.html",
         size=SIZE,

@@ -100,6 +100,11 @@ def test_the_keyboard_reaches_sliders_toggles_and_dots(page, panel):
     expect_selected(panel, frontier[-2])
     expect(panel.locator(".hl-plot")).to_have_css("outline-style", "solid")
 
+    panel.locator("summary").press("Enter")
+    panel.get_by_label("Accuracy at least").press("ArrowRight")
+    expect(panel.locator(".hl-caption")).to_contain_text("accuracy ≥")
+    panel.locator("summary").press("Enter")
+
 
 def test_a_visitor_types_at_once_and_double_clicks(page, panel):
     frontier, liked = awkward_frontier(), panel.locator('.hl-shelf [aria-pressed="true"]')
