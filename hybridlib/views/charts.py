@@ -57,8 +57,8 @@ def bars(frame: Table, title: str, x: str, y: str) -> go.Figure:
     for n, (name, column) in enumerate(pd.DataFrame(frame).items()):
         largest = pd.to_numeric(column, errors="coerce").abs().max()
         text = "%{y:,.0f}" if largest >= 100 else "%{y:.3~f}" if largest >= 0.1 else "%{y:.2~r}"
-        look = {"texttemplate": text if frame.size <= 16 else None, "textposition": "outside"}
-        look |= {"marker_pattern_shape": "/" * (n >= len(PALETTE)), "cliponaxis": False}
+        look = {"marker_pattern_shape": "/" * (n >= len(PALETTE)), "cliponaxis": False}
+        look |= {"texttemplate": text if frame.size <= 16 else None, "textposition": "outside"}
         figure.add_bar(x=groups, y=plain(column), name=literal(name), **look)
     figure.update_xaxes(type="category", showgrid=False, autotickangles=[0, -35, -90])
     return figure.update_yaxes(zeroline=True)
