@@ -1,4 +1,4 @@
-"""How nbval runs the lessons: once each, followed by their claims and their solutions."""
+"""How nbval runs the lessons: once each, followed by their solutions and their claims."""
 
 import os
 import re
@@ -30,9 +30,7 @@ def pytest_make_collect_report(collector):
 
 
 def extra_cells(path, notebook):
-    """The lesson's claims. Then its solutions, and again the cells that use a right answer."""
-    if (claims := CLAIMS / f"{path.stem}.py").exists():
-        yield "Claims", claims.read_text("utf-8")
+    """The lesson's solutions, and again the cells that use a right answer. Then its claims."""
     solutions, solved = worked_solutions(path.parent / "solutions"), []
     for source in (cell.source for cell in notebook.cells if cell.cell_type == "code"):
         if check := re.search(r'^ex\.check\("(.*?)".*', source, re.M):
@@ -41,3 +39,5 @@ def extra_cells(path, notebook):
         elif "ex.passed(" in source:
             solved.append(source)
     yield "Solved", "\n".join(solved)
+    if (claims := CLAIMS / f"{path.stem}.py").exists():
+        yield "Claims", claims.read_text("utf-8")

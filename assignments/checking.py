@@ -3,21 +3,23 @@ import copy
 import inspect
 import sys
 import traceback
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 LIBRARIES = ("hybridlib", "deap", "moocore", "pymoo", "implicit", "lenskit", "sklearn")
 
 
-def guarded(function, name, banned=LIBRARIES):
+def guarded(function: Callable, name: str, banned: Sequence[str] = LIBRARIES) -> Callable:
     """The same function, but it fails if it calls a banned module or changes its arguments."""
 
-    def call(*arguments):
+    def call(*arguments: Any) -> Any:
         used, earlier = [], sys.getprofile()
         before = [copy.copy(a) if isinstance(a, np.ndarray) else None for a in arguments]
         given = [a if b is None else b.copy() for a, b in zip(arguments, before, strict=True)]
 
-        def watch(frame, event, _):
+        def watch(frame: Any, event: str, _: Any) -> None:
             if event == "call" and (module := frame.f_globals.get("__name__")) not in used:
                 used.append(module)
 
@@ -39,13 +41,13 @@ def guarded(function, name, banned=LIBRARIES):
     return call
 
 
-def expect(got, right, question, *mistakes):
+def expect(got: Any, right: Any, question: str, *mistakes: tuple[Any, str]) -> None:
     """Fail unless `got` is `right`. Each mistake is a wrong result, and what to say about it."""
 
-    def equals(value):
+    def equals(value: Any) -> bool:
         return np.shape(got) == np.shape(value) and np.allclose(got, value, rtol=1e-4, atol=1e-4)
 
-    def brief(value):
+    def brief(value: Any) -> str:
         return " ".join(np.array2string(np.asarray(value), precision=4, threshold=30).split())
 
     numbers = np.asarray(got).dtype.kind in "biuf"
@@ -60,7 +62,7 @@ def expect(got, right, question, *mistakes):
 
 
 @np.errstate(all="ignore")
-def fault(test, names, *more):
+def fault(test: Callable, names: dict[str, Any], *more: Any) -> str:
     """What this test finds wrong with the function that its first parameter names, or ""."""
     name, *_ = inspect.signature(test).parameters
     if not callable(names.get(name)):
@@ -77,13 +79,13 @@ def fault(test, names, *more):
     return ""
 
 
-def check(test):
+def check(test: Callable) -> None:
     """Run one public test, and say how it went."""
     problem = fault(test, test.__globals__)
     print(f"✗ {problem}" if problem else "✓ The public test passes.")
 
 
-def ready(*functions):
+def ready(*functions: str) -> bool:
     """Whether these functions pass their public tests. If not, say what is missing."""
     names = vars(sys.modules["__main__"])
     tests = {name: names.get(f"test_{name}") for name in functions}

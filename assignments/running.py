@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from threading import Event, Lock, RLock
+from typing import Any
 
 import psutil
 from IPython.core.interactiveshell import InteractiveShell
@@ -29,6 +30,7 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [__name__, "assignments.master", "hybridlib.study", "scipy.stats"]
 )
+GRACE = 5  # seconds beyond the child's own limits, after which it is ended
 _STARTING = Lock()  # `start` polls every other child, which is not safe in two threads at once
 
 
@@ -52,7 +54,7 @@ def run(
             process.start()
         try:
             # The child stops slow code itself. This is for code that it cannot interrupt.
-            for kind, *news in _messages(receiver, 2 * PATIENCE * seconds + 5, cancelled):
+            for kind, *news in _messages(receiver, 2 * PATIENCE * seconds + GRACE, cancelled):
                 if kind == "step":
                     (step,) = news
                 elif kind == "reason":
@@ -113,7 +115,7 @@ def _child(
     files = [ExceptionTestFile.from_string(source, name) for name, source in tests.items()]
 
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = InteractiveShell.instance(config=config, ipython_dir=folder)
+    shell: Any = InteractiveShell.instance(config=config, ipython_dir=folder)
     shell.system = lambda command: None  # a set-up cell's %pip must not change the marker's Python
     shell.enable_gui = lambda gui=None: None
     shell.showtraceback = lambda *_, **__: None

@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from hybridlib.errors import InputError
 from hybridlib.output import write_files
 
 _PACKAGE = Path(__file__).parent
@@ -38,6 +39,7 @@ def slides(lesson: Path) -> str:
     """A heading starts a slide. A figure, or the text after a code cell, starts one below it."""
     import nbformat  # both are slow to import, and the lessons import this module
     from nbconvert import SlidesExporter
+    from nbconvert.filters.markdown_mistune import InvalidNotebook
 
     notebook = nbformat.read(lesson, as_version=4)
     cells: list[nbformat.NotebookNode] = []
@@ -61,7 +63,10 @@ def slides(lesson: Path) -> str:
         reveal_width="1200",
         reveal_height="900",
     )
-    page = exporter.from_notebook_node(notebook)[0]
+    try:
+        page = exporter.from_notebook_node(notebook)[0]
+    except InvalidNotebook as error:
+        raise InputError(f"{lesson} has a {error}. Attach it again, or remove its link.") from None
     return page.replace("</head>", f"{SLIDE_STYLE}</head>", 1)
 
 

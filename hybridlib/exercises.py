@@ -1,6 +1,6 @@
 """Exercises: `check` an answer, ask for a `hint` or the `solution`, `tally` up, or `add` one.
 
-An exercise's cell and the tally's each import this module, so that they run after a restart.
+Each cell that uses this module imports it, so that after a restart it can say what to run.
 """
 
 import copy
@@ -9,82 +9,79 @@ import re
 import reprlib
 import runpy
 import warnings
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from textwrap import shorten
+from typing import Any
 
 import numpy as np
+from IPython import get_ipython
 from IPython.display import Markdown, display
 
 from hybridlib.course import HOME
 from hybridlib.errors import InputError
 
-Status = Literal["not tried", "wrong", "right"]
 Function = Callable[..., Any]
-MARKS = {"not tried": "○", "wrong": "✗", "right": "✓"}
 RANDOM_TRIALS = 200
-
-
-class _NotTried(Exception):
-    """The stub's `...` is still in place."""
+STATUS = {"○": "not tried", "✗": "wrong", "✓": "right"}
+NOT_TRIED = "Not tried yet."
+RUN_ABOVE = "If a cell above defines that name, choose Run > Run All Above Selected Cell."
 
 
 class _Failed(Exception):
     """The student's function gave no result. The message says why."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exercise:
     title: str
     hints: Sequence[str]
     judge: Callable[[Any], str | None]
+    hints_shown: int = 0
+    mark: str = ""  # of the latest check: ○, ✗ or ✓
 
-    def verdict(self, answer: Any) -> tuple[Status, str]:
-        """The status of any answer at all, and what is wrong with it."""
+    def problem(self, answer: Any) -> str | None:
+        """What is wrong with any answer at all, or None."""
         try:
-            if answer is ...:
-                raise _NotTried
             with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-                problem = self.judge(answer)
-        except _NotTried:
-            return "not tried", ""
+                return NOT_TRIED if answer is ... else self.judge(answer)
         except _Failed as failure:
-            problem = str(failure)
+            return str(failure)
         except Exception:
-            problem = "The answer, or what it returns, is not of the kind that the exercise asks."
-        return ("right", "") if problem is None else ("wrong", _clip(problem, 600))
+            return "The answer, or what it returns, is not of the kind that the exercise asks."
 
 
 _lessons: dict[str, dict[str, Exercise]] = {}
-_latest: dict[str, Status] = {}
-_hints_shown: Counter[str] = Counter()
 
 
 def check(number: str, answer: Any) -> None:
     """Say whether an answer is not tried, wrong (and why, if the mistake is known) or right."""
     exercise = _find(number)
-    status, problem = exercise.verdict(answer)
-    _latest[str(number)] = status
-    untried = f'Not tried yet. Replace the ..., or ask for ex.hint("{number}").'
-    message = {"not tried": untried, "wrong": f"Not yet. {problem}", "right": "Right!"}[status]
-    print(f"{MARKS[status]} {number} {exercise.title}: {message}")
+    if (problem := exercise.problem(answer)) is None:
+        exercise.mark, reply = "✓", "Right!"
+    elif problem == NOT_TRIED:
+        exercise.mark, reply = "○", f'{problem} Replace the ..., or ask for ex.hint("{number}").'
+    else:
+        exercise.mark, reply = "✗", f"Not yet. {shorten(problem, 600)}"
+    print(f"{exercise.mark} {number} {exercise.title}: {reply}")
 
 
 def passed(number: str) -> bool:
-    """Whether the latest check was right, so that a later cell can use the student's answer."""
-    return _latest.get(str(number)) == "right"
+    """Whether the latest check was right, for a cell that uses the answer. If not, say so."""
+    if (mark := _find(number).mark) != "✓":
+        print(f"This cell waits for exercise {number}." if mark else _unchecked(number))
+    return mark == "✓"
 
 
 def hint(number: str) -> None:
     """Show one more hint each time."""
-    hints = _find(number).hints
-    _hints_shown[str(number)] += 1
-    for i, text in enumerate(hints[: _hints_shown[str(number)]], start=1):
-        print(f"Hint {i} of {len(hints)}: {text}")
+    exercise = _find(number)
+    exercise.hints_shown += 1
+    for i, text in enumerate(exercise.hints[: exercise.hints_shown], start=1):
+        print(f"Hint {i} of {len(exercise.hints)}: {text}")
 
 
 def solution(number: str) -> None:
@@ -101,13 +98,12 @@ def solution(number: str) -> None:
 def tally(lesson: int) -> None:
     """Show how the latest check of each of a lesson's exercises went."""
     exercises = of_lesson(lesson)
-    checked = {number: _latest[number] for number in exercises if number in _latest}
-    for number, status in checked.items():
-        print(f"{MARKS[status]} {number} {exercises[number].title}: {status}")
-    if waiting := ", ".join(number for number in exercises if number not in checked):
-        print(f"Not checked since Python started: {waiting}. Choose Run > Run All Cells.")
-    else:
-        print(f"{list(checked.values()).count('right')} of {len(checked)} right")
+    for number, each in exercises.items():
+        if each.mark:
+            print(f"{each.mark} {number} {each.title}: {STATUS[each.mark]}")
+    waiting = ", ".join(number for number, each in exercises.items() if not each.mark)
+    right = sum(each.mark == "✓" for each in exercises.values())
+    print(_unchecked(waiting) if waiting else f"{right} of {len(exercises)} right")
 
 
 def add(
@@ -169,12 +165,11 @@ def call(function: Any, *arguments: Any) -> Any:
     try:
         result = function(*copy.deepcopy(arguments))
     except (Exception, SystemExit) as error:
-        why = f"raised {type(error).__name__}: {_clip(str(error), 160).rstrip('.')}."
-        if type(error) is NameError:
-            why += " If a cell above defines that name, choose Run > Run All Above Selected Cell."
+        why = f"raised {type(error).__name__}: {shorten(str(error), 160).rstrip('.')}."
+        why += f" {RUN_ABOVE}" if type(error) is NameError else ""
         raise _Failed(f"{_call_text(function, arguments)} {why}") from None
     if result is ...:
-        raise _NotTried
+        raise _Failed(NOT_TRIED)
     if result is None:
         raise _Failed(f"{_call_text(function, arguments)} returned nothing. Is `return` missing?")
     return result
@@ -198,8 +193,9 @@ def shown(value: Any) -> str:
     with suppress(Exception):
         array = np.asarray(value)
         if array.dtype.kind in "biufU" and array.size <= 100:
-            return _clip(repr((array.round(4) if array.dtype.kind == "f" else array).tolist()), 120)
-    return _clip(reprlib.repr(value), 120)
+            rounded = array.round(4) if array.dtype.kind == "f" else array
+            return shorten(repr(rounded.tolist()), 120)
+    return shorten(reprlib.repr(value), 120)
 
 
 def _choose(replies: Mapping[str, str | None], answer: Any) -> str | None:
@@ -242,9 +238,19 @@ def _find(number: str) -> Exercise:
     raise InputError(f'There is no exercise {number!r}: use its number, such as "3.2".')
 
 
+def _unchecked(numbers: str) -> str:
+    return f"Not checked since Python started: {numbers}. Choose Run > Run All Cells."
+
+
 def _call_text(function: Any, arguments: tuple[Any, ...]) -> str:
-    return f"{getattr(function, '__name__', 'f')}({_clip(', '.join(map(shown, arguments)), 220)})"
+    return f"{getattr(function, '__name__', 'f')}({shorten(', '.join(map(shown, arguments)), 220)})"
 
 
-def _clip(text: str, most: int) -> str:
-    return " ".join(text[:most].split()) + ("..." if len(text) > most else "")
+def _advise(cell: Any) -> None:
+    """After a restart, a right answer can lead to a cell whose data is not loaded yet."""
+    if cell and type(cell.error_in_exec) is NameError:
+        print(RUN_ABOVE)
+
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", _advise)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 import types
 import zipfile
@@ -301,9 +300,10 @@ def test_no_process_is_left_behind(marked):
 
 
 @needs_otter
-def test_code_that_cannot_be_interrupted_is_ended():
+def test_code_that_cannot_be_interrupted_is_ended(monkeypatch):
     from assignments.running import run
 
+    monkeypatch.setattr("assignments.running.GRACE", 1)
     outcome = run({7: "sum(range(10**14))"}, {"never": FIRST.test_files(1)["epc"]}, 0.01, Event())
     assert outcome.marks == {} and "hung" in outcome.reasons[0]
 
@@ -344,6 +344,8 @@ def test_a_bad_command_loses_nothing(arguments, fix, tmp_path, monkeypatch, caps
 
 @needs_otter
 def test_otter_gives_the_same_marks_from_the_gradescope_archive(marked, tmp_path):
+    from otter.run import main as otter_run
+
     table, home = marked
     wheel, archive = tmp_path / "hybridlib-0-py3-none-any.whl", tmp_path / "autograder.zip"
     wheel.touch()
@@ -351,8 +353,7 @@ def test_otter_gives_the_same_marks_from_the_gradescope_archive(marked, tmp_path
     with zipfile.ZipFile(archive) as files:
         assert f"files/{wheel.name}" in files.namelist()
         assert f"/autograder/source/files/{wheel.name}" in files.read("environment.yml").decode()
-    command = [sys.executable, "-m", "otter", "run", "-a", archive, home / "class/ada/half.ipynb"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    otter_run(str(home / "class/ada/half.ipynb"), autograder=str(archive), output_dir=str(tmp_path))
     results = json.loads((tmp_path / "results.json").read_text())["tests"]
     scores = {each["name"]: each["score"] for each in results if "score" in each}
     assert scores == table.loc["ada/half.ipynb", list(FIRST.marks)].to_dict()

@@ -84,3 +84,15 @@ def test_headings_start_slides_and_pictures_show(tmp_path, monkeypatch, capsys):
     pictures = [picture["src"].strip() for picture in page.select("img")]
     assert pictures == ["data:image/png;base64,RElB", "data:image/png;base64,RklH"]
     assert page.select_one('a[href="01_next.html"]')
+
+
+def test_a_missing_attachment_gets_one_line_and_no_slides(tmp_path, monkeypatch, capsys):
+    Path("notebooks").mkdir()
+    for name, text in {"00_whole": "# Title", "01_torn": "![](attachment:lost.png)"}.items():
+        nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), f"notebooks/{name}.ipynb")
+    monkeypatch.setattr(course, "HOME", tmp_path)
+
+    assert main(["slides", "talks"]) == 1
+    (said,) = capsys.readouterr().err.splitlines()
+    assert "01_torn.ipynb" in said and "lost.png" in said
+    assert not Path("talks").exists()

@@ -102,10 +102,10 @@ def mutants(source):
             yield mutant, " ".join(x.strip() for x in mutant.splitlines() if x not in lines)
 
 
-def verdict(number, source):
+def problem(number, source):
     names = {"np": np, "pd": pd, "ex": ex}
     exec(source, names)
-    return EXERCISES[number].verdict(names[STUBS[number][1]])
+    return EXERCISES[number].problem(names[STUBS[number][1]])
 
 
 def edited(number, piece, replacement):
@@ -120,8 +120,8 @@ def test_each_exercise_has_a_stub_hints_a_solution_and_a_tested_mistake():
 
 @pytest.mark.parametrize("number", EXERCISES)
 def test_the_stub_is_untried_and_the_solution_right(number):
-    assert verdict(number, STUBS[number][0]) == ("not tried", "")
-    assert verdict(number, SOLUTIONS[number]) == ("right", "")
+    assert problem(number, STUBS[number][0]) == ex.NOT_TRIED
+    assert problem(number, SOLUTIONS[number]) is None
 
 
 @pytest.mark.parametrize("number", EXERCISES)
@@ -131,17 +131,14 @@ def test_junk_is_wrong_with_a_short_reply(number, capsys):
     functions = [lambda *_, value=value: value for value in values]
     functions += [lambda *_: 1 / 0, lambda *_: sys.exit("x" * 999), lambda *a: print(a), lambda: 0]
     for answer in values + functions:
-        status, reply = EXERCISES[number].verdict(answer)
-        assert status == "wrong"
-        assert 0 < len(reply) < 610 and "\n" not in reply
-    assert capsys.readouterr() == ("", "")
+        ex.check(number, answer)
+        said, warned = capsys.readouterr()
+        assert re.fullmatch(r"✗ .*?: Not yet\. .{1,610}\n", said) and not warned
 
 
 @pytest.mark.parametrize("number", [n for n in EXERCISES if "def " in SOLUTIONS.get(n, "")])
 def test_mutated_solutions_are_refused(number):
-    passing = [
-        line for code, line in mutants(SOLUTIONS[number]) if verdict(number, code)[0] == "right"
-    ]
+    passing = [line for code, line in mutants(SOLUTIONS[number]) if problem(number, code) is None]
     listed = EQUIVALENT.get(number, [])
     assert [line for line in passing if not any(piece in line for piece in listed)] == []
     assert [piece for piece in listed if not any(piece in line for line in passing)] == []
@@ -149,14 +146,14 @@ def test_mutated_solutions_are_refused(number):
 
 @pytest.mark.parametrize(("number", "piece", "replacement", "diagnosis"), WRONG)
 def test_a_wrong_answer_gets_its_own_reply(number, piece, replacement, diagnosis):
-    status, reply = verdict(number, edited(number, piece, replacement))
-    assert status == "wrong"
+    reply = problem(number, edited(number, piece, replacement))
+    assert reply not in (None, ex.NOT_TRIED) and len(reply) <= 600  # or its end would be cut off
     assert diagnosis in reply if diagnosis else not re.search(r"should give .*\. [A-Z`]", reply)
 
 
 @pytest.mark.parametrize(("number", "piece", "replacement"), RIGHT)
 def test_another_right_answer_passes(number, piece, replacement):
-    assert verdict(number, edited(number, piece, replacement)) == ("right", "")
+    assert problem(number, edited(number, piece, replacement)) is None
 
 
 def test_an_instructor_adds_an_exercise_in_one_call(capsys):
@@ -180,8 +177,9 @@ def test_an_instructor_adds_an_exercise_in_one_call(capsys):
     assert "square" not in said(ex.check, "90.1", lambda x: 3 * x)  # which also gives 9
     assert "Not yet" in said(ex.check, "90.1", lambda x: 2 * abs(x))
     assert not ex.passed("90.1")
+    assert "waits for exercise 90.1" in capsys.readouterr().out
     assert "Right!" in said(ex.check, "90.1", lambda x: x + x)
-    assert ex.passed("90.1")
+    assert ex.passed("90.1") and not capsys.readouterr().out
     assert "Not checked since Python started: 90.2" in said(ex.tally, 90)
     assert "Think again" in said(ex.check, "90.2", " No")
     assert "1 of 2 right" in said(ex.tally, 90)

@@ -2,16 +2,19 @@
 
 import ast
 import json
-import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nbformat
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
+
+from tools import refresh_diagrams
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -58,12 +61,22 @@ def test_a_lesson_needs_no_file_beside_it(path):
             assert "image/png" in attached  # JupyterLab does not show an attached SVG
 
 
+def test_each_diagram_has_a_source_and_each_source_a_lesson():
+    text = "".join(cell.source for path in LESSONS for cell in cells(path, "markdown"))
+    shown = refresh_diagrams.names(text)
+    assert set(shown) == {path.stem for path in refresh_diagrams.SOURCES.glob("[!_]*")}
+    for name in shown:
+        assert ElementTree.fromstring(refresh_diagrams.svg(name)).findall(".//{*}text")
+
+
 def run_alone(sources, folder):
     """What each source prints in a new kernel, with no name left from the one before."""
-    code = [nbformat.v4.new_code_cell(f"%reset -f\n{source}") for source in sources]
+    forget = "for _name in get_ipython().run_line_magic('who_ls', ''): del globals()[_name]"
+    code = [nbformat.v4.new_code_cell(f"{forget}\n{source}") for source in sources]
     notebook = nbformat.v4.new_notebook(cells=code)
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    return ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    said = ([out.get("text", out.get("ename", "")) for out in cell.outputs] for cell in code)
+    return ["".join(parts) for parts in said]
 
 
 @each_lesson
@@ -71,17 +84,24 @@ def test_a_lesson_opens_by_saying_what_to_run(path):
     assert "Run All" in cells(path, "markdown")[0].source
 
 
-def test_after_a_restart_exercises_and_tallies_run_alone_and_say_what_to_run(tmp_path):
+def test_after_a_restart_each_cell_about_exercises_says_what_to_run(tmp_path):
     code = [cell.source for path in LESSONS for cell in cells(path, "code")]
-    tallies = [source for source in code if "ex.tally(" in source]
     stubs = [source for source in code if "ex.check(" in source]
-    attempt = next(s for s in stubs if '"1.1"' in s).replace("...", "np.sum(counts)")
-    said = run_alone([*tallies, attempt, tallies[1], *stubs], tmp_path)
-    n = len(LESSONS)
-    assert all("Run All Cells" in text and " right" not in text for text in said[:n])
-    assert "Run All Above" in said[n]
-    assert "✗ 1.1" in said[n + 1] and "1.2, 1.3, 1.4. Choose Run" in said[n + 1]
-    assert all("Not tried yet" in text for text in said[n + 2 :])
+    others = [source for source in code if re.search(r"\bex\.(?!check)", source)]
+    stub, follow_up = (next(s for s in each if '"1.1"' in s) for each in (stubs, others))
+    story = [
+        (stub.replace("...", "np.sum(counts)"), "NameError.*Run All Above"),
+        (follow_up, "^This cell waits for exercise 1.1"),
+        (next(s for s in others if "tally(1)" in s), "✗ 1.1.*1.2, 1.3, 1.4. Choose Run"),
+        (stub.replace("...", "sum(sorted(counts)[-k:]) / sum(counts)"), "Right!"),
+        (follow_up, "^NameError.*Run All Above"),
+        ("1 / 0", "^ZeroDivisionError$"),
+    ]
+    story[:0] = [(source, r"\A(Not checked[^\n]*Run All Cells.\n)+\Z") for source in others]
+    story += [(source, r"\A○[^\n]*\n\Z") for source in stubs]
+    sources, patterns = zip(*story, strict=True)
+    for source, pattern, said in zip(sources, patterns, run_alone(sources, tmp_path), strict=True):
+        assert re.search(pattern, said, re.S), source
 
 
 @each_lesson
@@ -97,14 +117,16 @@ def test_each_lesson_links_to_the_next():
 
 
 def test_nbval_and_the_claims_fail_when_a_metric_is_broken(tmp_path):
-    startup = tmp_path / "profile_default" / "startup"
-    startup.mkdir(parents=True)
-    (startup / "no_discount.py").write_text("import hybridlib.metrics as m; m.DISCOUNT = 1.0")
-    run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-n0", "-rf", "-p", "no:cacheprovider", str(LESSONS[3])],
-        env=os.environ | {"IPYTHONDIR": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-    assert "Cell outputs differ" in run.stdout
-    assert re.search(r"FAILED \S+::Claims", run.stdout)
+    """One stored cell of lesson 3, and a claim about it, under the project's own configuration."""
+    cell = next(cell for cell in cells(LESSONS[3], "code") if "hl.metrics.epc(" in cell.source)
+    cell.source, cell.outputs[0].text = cell.source.splitlines()[0], "the three films: 0.71\n"
+    breaking = nbformat.v4.new_code_cell("import hybridlib as hl; hl.metrics.DISCOUNT = 1.0")
+    nbformat.write(nbformat.v4.new_notebook(cells=[breaking, cell]), tmp_path / "lesson.ipynb")
+    (tmp_path / "tests" / "claims").mkdir(parents=True)
+    (tmp_path / "tests/claims/lesson.py").write_text("assert hl.metrics.epc([0, 1]) > 0.5")
+    for name in "conftest.py", "pyproject.toml":
+        shutil.copy(ROOT / name, tmp_path)
+    command = [sys.executable, "-m", "pytest", "-n0", "-rf", "lesson.ipynb"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "Cell outputs differ" in said and "2 failed, 2 passed" in said
+    assert re.search(r"FAILED \S+::Claims", said) and "AssertionError" in said

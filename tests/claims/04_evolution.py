@@ -16,14 +16,9 @@ assert volume["SPEA2, uniform start"] < 0.97 * volume["random, sparse"]
 assert 0.98 < volume["SPEA2, sparse start"] / volume["random, sparse"] < 1.08
 assert np.sort(found["random, sparse"].select(novelty=1).genes())[-2:].sum() > 0.7
 
-
-def most_accurate(archive, n):
-    return [max(archive, key=lambda individual: individual.fitness.values[0])] * n
-
-
-assert study.frontier(search(sparse(100), most_accurate)).hypervolume() < own.hypervolume()
+assert broken.hypervolume() < own.hypervolume()
 assert own.hypervolume() == volume["SPEA2, sparse start"]  # a search can be repeated
-assert len(study.frontier(sparse(100))) == (spea2.raw_fitness(first) == 0).sum()
+assert len(study.frontier(sparse(100))) == sum(non_dominated(first)) == sum(raw_fitness(first) == 0)
 
 assert frontier.hypervolume() > 1.2 * own.hypervolume()
 gained = curves["SPEA2"] - curves["SPEA2"].iloc[0]

@@ -30,7 +30,10 @@ assert differences["high"].iloc[[0, 2]].max() < 0 < differences.loc["epc@20", "l
 
 twins = replace(data, items=data.items.assign(title="One title"))
 visitor = twins.history(user).head(3)["item"].tolist()
-assert len(hl.Study(twins, quiet=True).hybrid("EASE").recommend(liked=visitor)) == 10
+assert (
+    len(hl.Study(twins, constituents=["EASE"], quiet=True).hybrid("EASE").recommend(liked=visitor))
+    == 10
+)
 
 for attempt, refusal in [
     (lambda: hl.Study(data, recommenders={"Elsewhere": leaky}, quiet=True), "held-out pairs"),
