@@ -91,7 +91,7 @@ ex.add(
 
 ex.add(
     "4.3",
-    "Who leaves the archive?",
+    "Truncation by hand",
     (
         "Find the closest pair first. One of those two has to go.",
         "They tie on the nearest neighbour, so compare their second-nearest.",

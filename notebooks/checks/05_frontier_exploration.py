@@ -116,7 +116,7 @@ ex.add(
 
 ex.add(
     "5.4",
-    "The price of the last step",
+    "The price of each step",
     (
         "The cost of a step is how far the edge falls during it.",
         "Compare the slope of the edge at its two ends.",

@@ -104,7 +104,7 @@ def dated_log(rng):
 
 ex.add(
     "9.4",
-    "Who has no history?",
+    "Users with no history",
     (
         "Make two sets of users: those with a rating before the start, and those with one later.",
         "Count people, not ratings. Which of the two sets is the whole, of which you want a share?",

@@ -19,7 +19,7 @@ assert parts.loc["Trending", "recall@10"] < 0.7 * parts.loc["EASE", "recall@10"]
 assert (gains.loc["random split", "mean"] < 0.015).all()
 assert (gains.loc["random split", "low"] < 0.006).all()
 assert (gains.loc["time split", "low"] > 0).all()
-assert 0.02 < gains.loc[("time split", "EASE"), "mean"] < 0.045
+assert 0.025 < gains.loc[("time split", "EASE"), "mean"] < 0.045
 assert by_time.best_constituent() in ("Recent", "Next")
 assert timed["evolved"].hypervolume("test") > 1.3 * timed["simple rival"].hypervolume("test")
 assert against_stream["low"] < 0 and against_stream["high"] < 0.015
