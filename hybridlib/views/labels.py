@@ -54,6 +54,8 @@ def place(
     fixed = gaps + 5000 * ((spots < halves[:, None]) | (spots + halves[:, None] > size)).any(axis=2)
     fixed += 500 * _count(spots, points, reach + 5) + 6 * _count(spots, cloud, reach + 2)
     fixed += 40 * _count(lines, points, 5).any(axis=2)
+    apart = np.linalg.norm((abs(spots[:, :, None] - points) - reach).clip(0), axis=3)
+    fixed += 250 * (apart.argmin(axis=2) != np.arange(len(names))[:, None])  # beside another point
 
     chosen = np.full(len(names), -1)
     for i in np.tile(np.argsort(-_count(points, points, 50), kind="stable"), 3):  # crowded first
