@@ -132,11 +132,12 @@ def test_crowded_labels_stay_apart_and_inside(seed):
 
 
 def test_a_label_stands_by_its_own_point_even_in_a_crowd():
-    points = np.array([[100.0, 100.0], [130.0, 120.0]])  # the second is in the cloud
-    cloud = np.mgrid[110:260:5, 80:260:5].reshape(2, -1).T
-    centres = labels.place(["EASE", "PureSVD50"], points, cloud, (370, 260), 12)[0]
-    outside = abs(centres[:, None] - points) - labels.half_sizes(["EASE", "PureSVD50"], 12)[:, None]
-    assert np.linalg.norm(outside.clip(0), axis=2).argmin(axis=1).tolist() == [0, 1]
+    names, cloud = ["EASE", "PureSVD50"], np.mgrid[110:260:8, 60:260:8].reshape(2, -1).T
+    for across in range(115, 150, 5):
+        points = np.array([[100.0, 100.0], [across, 105]])  # the second is in the cloud
+        centres = labels.place(names, points, cloud, (370, 260), 12)[0]
+        outside = abs(centres[:, None] - points) - labels.half_sizes(names, 12)[:, None]
+        assert np.linalg.norm(outside.clip(0), axis=2).argmin(axis=1).tolist() == [0, 1]
 
 
 def test_any_objectives_can_take_the_axes():
