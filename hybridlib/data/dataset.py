@@ -22,9 +22,6 @@ class Vocabulary:
         self.kind, self.ids = kind, ids
         self._rows = {str(id_): row for row, id_ in enumerate(ids.tolist())}
 
-    def __len__(self) -> int:
-        return len(self.ids)
-
     def __contains__(self, id_: Hashable) -> bool:
         return self._text(id_) in self._rows
 
@@ -120,9 +117,8 @@ class Dataset:
         """What one user rated, best first, with titles."""
         row = self.user_ids.row(user)
         start, stop = np.searchsorted(self.pairs[0], np.array([row, row + 1], np.int32))
-        table = self.describe_items(self.pairs[1][start:stop]).assign(
-            rating=self.values[start:stop]
-        )
+        table = self.describe_items(self.pairs[1][start:stop])
+        table["rating"] = self.values[start:stop]
         return table.sort_values(["rating", "popularity"], ascending=False, ignore_index=True)
 
     def search(self, text: str, n: int = 10) -> pd.DataFrame:
@@ -139,7 +135,6 @@ class Dataset:
         whole = [row for row in whole if titles.iloc[row] == name] or whole
         if len(whole) == 1:
             return whole[0]
-        best = best or self._titles.match(name.strip().rpartition(" ")[0] or name, 5)[1]
         best += [ids.row(name)] if name in ids else []
         choices = [f"{title!r} (id {id_!r})" for id_, title in titles.iloc[best].items()]
         raise InputError(
@@ -149,29 +144,13 @@ class Dataset:
 
     @cached_property
     def _titles(self) -> Titles:
-        return Titles(self.items["title"].tolist(), self.popularity.to_numpy())
+        return Titles(self.items["title"].tolist(), self.popularity.tolist())
 
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
         table = self.items[["title", "genres"]].iloc[rows]
         table = table.assign(popularity=self.popularity.to_numpy()[rows])
         return table.rename_axis("item").reset_index()
-
-    def _relevance(self) -> str:
-        if self.feedback == "binary":
-            return "every pair"
-        if self.feedback == "counts":
-            return "the most played fifth of each user's items"
-        relevant = self.stars >= relevance_threshold(self.feedback, self.stars)
-        return f"a rating of {self.values[relevant].min():g} or more"
-
-    def _period(self) -> str:
-        if self.times is None:
-            return "none"
-        ends = np.array([self.times.min(), self.times.max()])
-        if ends[1] > 1e8 and abs(ends).max() < 1e11:  # smaller numbers only give an order
-            return "from {} to {}".format(*ends.astype("M8[s]").astype("M8[D]"))
-        return "from {:.12g} to {:.12g}".format(*ends)
 
     def _example(self, row: int) -> str:
         user, item, value = (self.ratings[name].iloc[row] for name in ("user", "item", "rating"))
@@ -180,30 +159,36 @@ class Dataset:
         return f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}"
 
     def __repr__(self) -> str:
-        span = f"from {self.values.min():g} to {self.values.max():g}"
-        kind = {"ratings": f"ratings {span}", "counts": f"counts {span}", "binary": "events"}
+        kind = f"{self.feedback} from {self.values.min():g} to {self.values.max():g}"
+        relevant, period = "the most played fifth of each user's items", "none"
+        if self.feedback == "binary":
+            kind, relevant = "events", "every pair"
+        elif self.feedback == "ratings":
+            liked = self.stars >= relevance_threshold(self.feedback, self.stars)
+            relevant = f"a rating of {self.values[liked].min():g} or more"
+        if self.times is not None:
+            ends = np.array([self.times.min(), self.times.max()]).astype(int)
+            dated = ends[1] > 1e8 and abs(ends).max() < 1e11  # smaller numbers only give an order
+            first, last = ends.astype("M8[s]").astype("M8[D]") if dated else ends
+            period = f"from {first} to {last}"
         attributes = {"item": self.item_attributes, "user": self.user_attributes}
         labels = [f"{m.shape[1]:,} {of} labels" for of, m in attributes.items() if m is not None]
         lines = [
             f"{self.name}: {len(self.ratings):,} user-item pairs, "
             f"{len(self.users):,} users, {len(self.items):,} items",
-            f"Feedback: {kind[self.feedback]}",
-            f"Relevant: {self._relevance()}",
+            f"Feedback: {kind}",
+            f"Relevant: {relevant}",
             f"Attributes: {', '.join(labels) or 'none'}",
-            f"Times: {self._period()}",
+            f"Times: {period}",
             *map(self._example, np.unique(np.linspace(0, len(self.values) - 1, 3, dtype=int))),
-            *self.notes,
         ]
-        return "\n  ".join(lines)
+        return "\n  ".join([*lines, *self.notes])
 
 
 def _indicators(labels: pd.Series) -> sparse.csr_array | None:
     """A 0/1 matrix with a column for each label, or None if there are no labels."""
-    each = labels.reset_index(drop=True).str.split("|").explode()
-    each = each[each != ""]
-    if each.empty:
-        return None
+    each = labels.reset_index(drop=True).str.split("|").explode().loc[lambda label: label != ""]
     columns, names = pd.factorize(each, sort=True)
     where = (each.index.to_numpy(np.int32), columns.astype(np.int32))
     counts = sparse.csr_array((np.ones(len(each), np.float32), where), (len(labels), len(names)))
-    return counts.sign()
+    return counts.sign() if len(each) else None

@@ -1,19 +1,50 @@
-"""What is particular to the sample, and to the published files of MovieLens and Last.fm."""
+"""The sample and the published sets: where their files are, and how those are laid out."""
 
+import os
 import re
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
-from hybridlib.data.cells import rows_of
 from hybridlib.data.dataset import Dataset
-from hybridlib.data.files import Table, from_frame
+from hybridlib.data.table import Stated, Table, rows_of
+from hybridlib.errors import InputError
 
 SAMPLE = Path(__file__).parent / "sample"
 CREDIT = "MovieLens data from GroupLens (Harper and Konstan, 2015), for non-commercial use"
+GROUPLENS = "https://files.grouplens.org/datasets"
+PUBLISHED = {  # each set's archive, its checksum, and its ratings under the publisher's folder
+    "ml-100k": (
+        f"{GROUPLENS}/movielens/ml-100k.zip",
+        "sha256:50d2a982c66986937beb9ffb3aa76efe955bf3d5c6b761f4e3a7cd717c6a3229",
+        "ml-100k/u.data",
+    ),
+    "ml-1m": (
+        f"{GROUPLENS}/movielens/ml-1m.zip",
+        "sha256:a6898adb50b9ca05aa231689da44c217cb524e7ebd39d264c56e2832f2c54e20",
+        "ml-1m/ratings.dat",
+    ),
+    "ml-10m": (
+        f"{GROUPLENS}/movielens/ml-10m.zip",
+        "sha256:813c411ccb6122564edfe752e7f80c4dcc5aa25fa94c93622f6877a7ba252862",
+        "ml-10M100K/ratings.dat",
+    ),
+    "lastfm-2k": (
+        f"{GROUPLENS}/hetrec2011/hetrec2011-lastfm-2k.zip",
+        "sha256:6738f48195667ff03caaab4d32ca9a3133d8cc026b7c3cdaf6ce1010e913c59c",
+        "hetrec2011-lastfm-2k/user_artists.dat",
+    ),
+    "lastfm-1k": (
+        "https://zenodo.org/records/6090214/files/lastfm-dataset-1K.tar.gz",
+        "md5:a79a6808f54f73354789a9fb02cb1e41",
+        "lastfm-dataset-1K/userid-timestamp-artid-artname-traid-traname.tsv",
+    ),
+}
+NAMED_SETS = tuple(PUBLISHED)
 GENRES_100K = (
     "unknown,Action,Adventure,Animation,Children's,Comedy,Crime,Documentary,Drama,Fantasy,"
     "Film-Noir,Horror,Musical,Mystery,Romance,Sci-Fi,Thriller,War,Western"
@@ -25,6 +56,8 @@ HEADERS = {  # that the published files lack
     "ratings.dat": "user,item,rating,timestamp",
     "users.dat": "user,gender,age,occupation,zip",
 }
+ARGUMENTS = {"u.item": {"genres": GENRES_100K}, "user_artists.dat": {"feedback": "counts"}}
+LISTEN = rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}"
 
 
 def sample() -> Dataset:
@@ -38,44 +71,90 @@ def sample() -> Dataset:
     return Dataset("sample", pairs, "ratings", films, users, (CREDIT,), times)
 
 
-def is_listening_log(path: Path) -> bool:
-    """Whether a file starts with a line of the Last.fm-1K log, whatever it is called."""
+def data_folder() -> Path:
+    """Where named sets are kept: `HYBRIDLIB_DATA`, else a checkout's `data`, else the cache."""
+    if chosen := os.environ.get("HYBRIDLIB_DATA"):
+        return Path(chosen).expanduser()
+    checkout = Path(__file__).resolve().parents[2]
+    if (checkout / "pyproject.toml").is_file() and (checkout / "data").is_dir():
+        return checkout / "data"
+    import pooch
+
+    return Path(pooch.os_cache("hybridlib"))
+
+
+def is_available(name: str) -> bool:
+    """Whether a set is on disk, as a folder or an archive, so that it loads with no network."""
+    if name not in PUBLISHED:
+        return name == "sample"
+    return bool(_unpacked(name)) or (data_folder() / Path(PUBLISHED[name][0]).name).is_file()
+
+
+def _unpacked(name: str) -> Path | None:
+    inner, file = PUBLISHED[name][2].split("/")
+    # Unpacking by a double click may put the archive's folder inside another one.
+    folders = (data_folder() / first / second for first in (name, inner) for second in ("", inner))
+    return next((folder for folder in folders if (folder / file).is_file()), None)
+
+
+def folder_of(name: str, scratch: str) -> Path:
+    """The folder with a named set's files, downloaded and unpacked if need be."""
+    if folder := _unpacked(name):
+        return folder
+    import pooch
+
+    (url, checksum, ratings), home = PUBLISHED[name], data_folder().absolute()
+    archive, (inner, file) = home / Path(url).name, ratings.split("/")
+    try:
+        if not archive.is_file():
+            pooch.retrieve(url, checksum, archive.name, home, progressbar=True)
+        keep = home if os.access(home, os.W_OK) and not (home / name).exists() else Path(scratch)
+        # The folder gets its name only when it is whole, so an interruption leaves no half of it.
+        with tempfile.TemporaryDirectory(dir=keep) as partial:
+            to = Path(partial, name)
+            unpack = pooch.Unzip(None, to) if url.endswith(".zip") else pooch.Untar([inner], to)
+            unpack(str(archive), "fetch", None)
+            return _unpacked(name) or next(to.rglob(file)).parent.rename(keep / name)
+    except Exception as error:
+        cause = "wrong checksum" if type(error) is ValueError else type(error).__name__
+        raise InputError(
+            f"Could not get {name} ({cause}): check that the disk has room, and save a fresh copy "
+            f"of {url} as {archive}, or set HYBRIDLIB_DATA to a folder that holds it."
+        ) from None
+
+
+def as_published(table: Table) -> Table:
+    """The table, with what its publisher says of a file of that name and width."""
+    cells, header = table.cells, HEADERS.get(table.name, "").split(",")
+    if not table.named and len(header) == cells.shape[1] > 1:
+        table = replace(table, cells=cells.set_axis(header, axis=1), named=True)
+    if table.name == "userid-profile.tsv" and "gender" in cells:  # as MovieLens spells it
+        cells["gender"] = cells["gender"].str.upper()
+    return replace(table, stated=ARGUMENTS.get(table.name, {}) | table.stated)
+
+
+def listening_log(name: str, path: Path, stated: Stated) -> Table | None:
+    """The plays in a file laid out as Last.fm-1K's, counted block by block to save memory."""
     with path.open("rb") as file:
-        line = file.readline(4096)
-    return bool(re.fullmatch(rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}", line))
-
-
-def listening_log(name: str, path: Path, encoding: str) -> Table:
-    """Count the plays of each user and artist block by block, so that memory stays small."""
-    keys, broken = ["user", "item", "title"], []
-    names = ["user", "time", "item", "title", "track id", "track"]
+        if not re.fullmatch(LISTEN, file.readline(4096)):
+            return None
+    names, broken = ["user", "time", "item", "title", "track id", "track"], []
 
     def skip(row: csv.InvalidRow) -> str:
         broken.append(row.number)
         return "skip"
 
-    def counted(block: pa.RecordBatch) -> pa.Table:
-        try:
-            times = block["time"].cast(pa.timestamp("s", "UTC"))
-        except pa.ArrowInvalid:  # slower, but it passes over a garbled time
-            times = pc.strptime(block["time"], "%Y-%m-%dT%H:%M:%S%z", "s", error_is_null=True)
-        plays = pa.table(block).select(keys).append_column("time", times)
-        return plays.group_by(keys).aggregate([([], "count_all"), ("time", "max")])
-
-    reading = csv.ReadOptions(column_names=names, block_size=2**22, encoding=encoding)
+    reading = csv.ReadOptions(column_names=names, encoding=stated.get("encoding", "utf8"))
     parsing = csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=skip)
     types = dict.fromkeys(names[:4], pa.string())
     converting = csv.ConvertOptions(include_columns=list(types), column_types=types)
     with csv.open_csv(path, reading, parsing, converting) as blocks:
-        plays = pa.concat_tables(map(counted, blocks))
-    plays = plays.group_by(keys).aggregate([("count_all", "sum"), ("time_max", "max")])
-    plays = plays.rename_columns([*keys, "plays", "time"])
-    plays = plays.set_column(1, "item", pc.if_else(pc.equal(plays[1], ""), plays[2], plays[1]))
+        groups = (pa.table(block).group_by(["user", "item", "title"]) for block in blocks)
+        plays = pa.concat_tables(g.aggregate([([], "count_all"), ("time", "max")]) for g in groups)
     # An artist is called as in their first row, so the most played spelling goes first.
-    plays = plays.sort_by([("plays", "descending"), ("title", "descending")])
-    plays = plays.to_pandas(strings_to_categorical=True)
-    pa.default_memory_pool().release_unused()
-    table = from_frame(name, plays)
-    table.notes.append(f"Counted {plays['plays'].sum():,} plays; an artist with no id goes by name")
-    table.notes.extend([f"Dropped {rows_of(len(broken))} without six fields"] * bool(broken))
-    return table
+    plays = plays.sort_by([("count_all", "descending")])
+    cells = plays.to_pandas(strings_to_categorical=True)
+    cells = cells.rename(columns={"count_all": "plays", "time_max": "time"})
+    notes = [f"Counted {cells['plays'].sum():,} plays; an artist with no id goes by name"]
+    notes += [f"Dropped {rows_of(len(broken))} without six fields"] * bool(broken)
+    return Table(name, cells, {"title": "title"} | stated, notes=notes)

@@ -2,35 +2,22 @@
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from hybridlib.data import sources
-from hybridlib.data.attributes import ABOUT, describe, within
-from hybridlib.data.cells import as_text, listed
+from hybridlib.data import attributes, sources
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import Feedback
-from hybridlib.data.files import Stated
-from hybridlib.data.layouts import CREDIT, SAMPLE, sample
-from hybridlib.data.named import NAMED_SETS, folder_of
-from hybridlib.data.roles import find_roles
-from hybridlib.data.rows import merge, read_rows
+from hybridlib.data.layouts import CREDIT, NAMED_SETS, SAMPLE, folder_of, sample
+from hybridlib.data.roles import KINDS, find_roles, unfold
+from hybridlib.data.rows import read_pairs
 from hybridlib.data.sources import Source
-from hybridlib.data.survey import unfold
+from hybridlib.data.table import Stated, listed
 from hybridlib.errors import InputError
-
-CHOICES = {
-    "feedback": get_args(Feedback),
-    "rows": ("ratings", "users", "items"),
-    "dates": ("dmy", "mdy"),
-    "decimal": (".", ","),
-}
 
 
 def load(
@@ -44,10 +31,10 @@ def load(
     time: str | None = None,
     feedback: Feedback | None = None,
     missing: str | float | Sequence[str | float] | None = None,
-    rows: str | None = None,
+    rows: Literal["ratings", "users", "items"] | None = None,
     sep: str | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    dates: Literal["dmy", "mdy"] | None = None,
     encoding: str | None = None,
     header: str | None = None,
     sheet: str | None = None,
@@ -79,53 +66,43 @@ def load(
     """
     given = {argument: each for argument, each in locals().items() if each is not None}
     source = given.pop("source", "sample")
-    if not given and isinstance(source, str) and source == "sample":
+    name = source if isinstance(source, str) else None
+    if name == "sample" and not given:
         return sample()
-    sides = {kind: given.pop(f"{kind}s", None) for kind in ABOUT}
+    sides = {kind: given.pop(f"{kind}s", None) for kind in KINDS[::-1]}
     stated = {argument: ",".join(map(str, np.ravel(each))) for argument, each in given.items()}
-    for argument, choices in CHOICES.items():
-        if stated.get(argument, choices[0]) not in choices:
+    for argument, text in stated.items():
+        choices = get_args(get_args(load.__annotations__[argument])[0])  # of a Literal
+        if choices and text not in choices:
             raise InputError(f"Set {argument}= to one of {listed(choices)}.")
-    with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory())
-        if isinstance(source, str) and source == "sample":
+    with tempfile.TemporaryDirectory() as scratch:
+        if name == "sample":
             return replace(_load(SAMPLE, sides, stated, scratch), notes=(CREDIT,))
-        if isinstance(source, str) and source in NAMED_SETS:
-            folder = stack.enter_context(folder_of(source))
-            return replace(_load(folder, sides, stated, scratch), name=source)
+        if name in NAMED_SETS:
+            return replace(_load(folder_of(name, scratch), sides, stated, scratch), name=name)
         return _load(source, sides, stated, scratch)
 
 
 def _load(source: Source, sides: dict[str, Source | None], stated: Stated, scratch: str) -> Dataset:
-    name, place, others = sources.choose(source, "ratings", scratch, stated.get("sheet"))
-    table = rest = sources.read(name, place, stated)
-    if name == "user_artists.dat":
-        stated = {"feedback": "counts"} | stated
-    if matrix := unfold(table, stated):
-        table, rest = matrix
-        roles = {column.replace("rating", "value"): column for column in table.cells}
-    else:
-        roles = find_roles(table, stated)
-    if sides["item"] is None and stated.get("title") in table.cells:  # for items with no id
-        ids, titles = (as_text(table.cells[column]) for column in (roles["item"], stated["title"]))
-        table.cells[roles["item"]] = ids.mask(ids == "", titles)
-    rows, feedback = read_rows(table, roles, stated)
-    own = {kind: within(rest, kind, roles, stated) for kind in ABOUT if sides[kind] is None}
-    unused, notes = [column for column in rest.cells if column not in roles.values()], table.notes
-    del table, rest, matrix
-    pa.default_memory_pool().release_unused()  # else Arrow holds on to the text's memory
-    pairs, feedback = merge(rows, feedback, stated, notes)
-
-    found = []
-    for kind in ABOUT:
-        ids = pd.Index(pairs[kind].unique(), name=kind).sort_values()
-        side = sources.side_table(sides[kind], others, ids, roles[kind], stated, scratch)
-        if side is None and (side := own.get(kind)):
-            unused = [column for column in unused if column not in side.cells]
-        found.append(describe(side, ids, roles[kind], stated))
-        notes += side.notes if side else []
-    notes += [f"Columns not used: {listed(unused)}"] * bool(unused)
-    notes += [f"Files or sheets not used: {listed(others)}"] * bool(others)
-    times = pairs.pop("time").to_numpy() if "time" in pairs else None
+    table, others = sources.read(source, "ratings", stated, scratch)
+    roles = find_roles(table := unfold(table))
+    pairs, feedback = read_pairs(table, roles)
+    found, unused = [], table.cells.columns.drop(list(roles.values()))
+    stated = {a: stated[a] for a in stated.keys() - {"sep", "header", "sheet"}}  # the ratings' own
+    for kind, given in sides.items():
+        ids, side = pd.Index(pairs[kind].unique(), name=kind).sort_values(), None
+        if given is None:
+            side = sources.beside(others, ids, roles[kind], stated, scratch)
+            if side is None and (side := attributes.within(table, kind, roles)):
+                unused = unused.difference(side.cells.columns, sort=False)
+        elif not (isinstance(given, str) and given == "none"):
+            side = sources.read(given, f"{kind}s", stated, scratch, ids.astype(str))[0]
+        found.append(attributes.describe(side, ids, roles[kind]))
+        table.notes += side.notes if side else []
+    table.notes += [f"Columns not used: {listed(unused)}"] * bool(len(unused))
+    table.notes += [f"Files or sheets not used: {listed(others)}"] * bool(others)
+    when = pairs.pop("time")
+    timed = when.min() < when.max() and when.isna().mean() <= 0.5
+    times = when.fillna(when.min() - 1).to_numpy() if timed else None  # no time is the oldest
     name = "DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name or Path.cwd().name
-    return Dataset(name, pairs, cast(Feedback, feedback), found[0], found[1], tuple(notes), times)
+    return Dataset(name, pairs, feedback, found[0], found[1], tuple(table.notes), times)

@@ -1,58 +1,59 @@
-"""Tells which columns hold users, items, values and times in a long table."""
+"""Tells where a table has its users, items, values and times: in columns, or as a survey."""
 
 import re
+from dataclasses import replace
 
-from hybridlib.data import columns
-from hybridlib.data.cells import filled, listed
-from hybridlib.data.columns import matching, pick, plain
-from hybridlib.data.files import Stated, Table
-from hybridlib.data.times import looks_like_time
-from hybridlib.data.values import OPINIONS, holds_numbers
+import numpy as np
+import pandas as pd
+
+from hybridlib.data import names
+from hybridlib.data.names import is_like
+from hybridlib.data.table import Table, as_text, filled, listed
+from hybridlib.data.values import NO, holds_numbers, looks_like_time, numbers
 from hybridlib.errors import InputError
 
 Roles = dict[str, str]  # the column of the user and the item, and of any value and time
-PATTERNS = {"user": columns.USER, "item": columns.ITEM, "value": columns.VALUE}
-NOT_FEEDBACK = rf".*(id|price|year|zip|date)|{columns.ID}|age|index|row.*|unnamed.*|invoice.*"
+KINDS = ("user", "item")
+USUAL = {"user": names.USER, "item": names.ITEM, "value": names.VALUE}
+NOT_FEEDBACK = rf".*(id|price|year|zip|date)|{names.ID}|age|index|row.*|unnamed.*|invoice.*"
 OPINION = ".*(thumb|recommend|sentiment|opinion|verdict|reaction|vote|like|feedback|rating).{0,4}"
+PEOPLE = (*names.USER, "(whatis)?(your|full|first|nick)?name", "(your)?email(address)?")
+TOTALS = "totals?|average|mean|sum"
 
 
-def find_roles(table: Table, stated: Stated) -> Roles:
-    names = list(table.cells.columns)
-    if len(names) < 2:
-        raise InputError(
-            f"{table.name} has only one column: give it a user and an item column, "
-            'or name its separator, as in sep=";".'
-        )
-    found = {r: pick(table, r, stated[r]) for r in (*PATTERNS, "time") if r in stated}
-    free = [name for name in names if name not in found.values()]
-    if not table.named or names == [str(number) for number in range(len(names))]:
-        found |= {role: free.pop(0) for role in ("user", "item") if role not in found and free}
+def find_roles(table: Table) -> Roles:
+    """The columns of a table that has a row for each rating or event."""
+    if len(columns := list(table.cells)) < 2:
+        fix = 'give it a user and an item column, or name its separator, as in sep=";"'
+        raise InputError(f"{table.name} has only one column: {fix}.")
+    found = {role: table.pick(role) for role in (*USUAL, "time") if role in table.stated}
+    if not table.named:
+        free = [name for name in columns if name not in found.values()]
+        found |= {role: free.pop(0) for role in KINDS if role not in found and free}
         times = [name for name in free if looks_like_time(table.cells[name])]
-        free = [name for name in free if name not in times]
-        if "value" not in found and len(free) > 1:
+        if len(free := [name for name in free if name not in times]) > 1 and "value" not in found:
             raise InputError(
-                f"{table.name} has {len(names)} columns and no header: say which is which, as in "
+                f"{table.name} has {len(columns)} columns and no header: say which is which, as in "
                 f'user="{found["user"]}", item="{found["item"]}", {value_advice(table, free)}.'
             )
         found = {"value": next(iter(free), None), "time": times[-1] if times else None} | found
-    for role in PATTERNS:
-        if role not in found:
-            found[role] = pick(table, role, None, PATTERNS[role], found.values())
-    times = [name for name in matching(table, *columns.TIME) if name not in found.values()]
+    for role, patterns in USUAL.items():
+        found.setdefault(role, table.pick(role, *patterns, taken=found.values()))
+    times = [name for name in table.matching(*names.TIME) if name not in found.values()]
     found.setdefault("time", next(iter(times), None))
 
-    roles = {role: name for role in (*PATTERNS, "time") if (name := found[role])}
-    if missing := [role for role in ("user", "item") if role not in roles]:
+    roles = {role: name for role in (*USUAL, "time") if (name := found[role])}
+    if missing := [role for role in KINDS if role not in roles]:
         raise InputError(
             f"{table.name} has no column known as the {' or the '.join(missing)}: name it with "
-            f"{' and '.join(f'{role}=' for role in missing)}, from {listed(names)}; or for a "
+            f"{' and '.join(f'{role}=' for role in missing)}, from {listed(columns)}; or for a "
             'survey, with a column for each item, pass rows="users".'
         )
     if len(set(roles.values())) < len(roles):
         raise InputError("Name a different column for each of user=, item=, value= and time=.")
-    if "value" not in stated and not re.fullmatch(columns.RATING, plain(roles.get("value", ""))):
-        _check_unused(table, roles, stated.get("feedback"))
-    if "value" not in roles and stated.get("feedback") == "ratings":
+    if "value" not in table.stated and not is_like(roles.get("value", ""), names.RATING):
+        _check_unused(table, roles)
+    if "value" not in roles and table.stated.get("feedback") == "ratings":
         raise InputError(f"Ratings need a column of {table.name}: name it with value=.")
     note = ", ".join(f"{role} is {column!r}" for role, column in roles.items())
     note += ", and each row is one event" * ("value" not in roles)
@@ -61,25 +62,69 @@ def find_roles(table: Table, stated: Stated) -> Roles:
     return roles
 
 
-def value_advice(table: Table, names: list[str]) -> str:
+def value_advice(table: Table, columns: list[str]) -> str:
     """The argument that names the likeliest of these columns as the values."""
-    usable = (name for name in names if not looks_like_time(table.cells[name]))
+    usable = (name for name in columns if not looks_like_time(table.cells[name]))
     return f'value="{next((n for n in usable if holds_numbers(table.cells[n])), "none")}"'
 
 
-def _check_unused(table: Table, roles: Roles, feedback: str | None) -> None:
+def _check_unused(table: Table, roles: Roles) -> None:
     """Opinions under an unknown name must not pass for a log of events."""
     for name in table.cells.columns.drop(list(roles.values())):
         cells = filled(table.cells[name])
         row_numbers = name == "1" and cells.is_unique
-        if row_numbers or re.fullmatch(NOT_FEEDBACK, plain(name)) or looks_like_time(cells):
+        if row_numbers or is_like(name, NOT_FEEDBACK) or looks_like_time(cells):
             continue
-        opinion = 1 < cells.nunique() <= 11 and re.fullmatch(OPINION, plain(name))
-        if "value" not in roles and not opinion:
-            opinion = cells.str.lower().str.fullmatch(OPINIONS["0"]).mean() > 0.02
-            opinion |= feedback != "binary" and holds_numbers(cells)
-        if opinion:
+        amounts = table.stated.get("feedback") != "binary" and holds_numbers(cells)
+        unread = "value" not in roles and (amounts or cells.str.fullmatch(NO, False).mean() > 0.02)
+        if unread or (1 < cells.nunique() <= 11 and is_like(name, OPINION)):
             raise InputError(
                 f"The column {name!r} of {table.name} may hold ratings or counts: pass "
                 f'value="{name}" to use it, or else value="{roles.get("value", "none")}".'
             )
+
+
+def unfold(table: Table) -> Table:
+    """The table with a row for each answer, if it is a survey."""
+    cells, rows = table.cells, table.stated.get("rows")
+    users, items = (table.named and (k in table.stated or table.matching(*USUAL[k])) for k in KINDS)
+    long = (users and items) or table.matching(names.VALUE[0]) or cells.shape[1] < 6
+    if rows == "ratings" or (long and not rows):
+        return table
+    kind, other = ("item", "user") if rows == "items" or (items and not rows) else KINDS
+    keys = table.matching(*(PEOPLE if kind == "user" else names.ITEM + names.TITLE[:2]), "id")
+    key = table.pick(kind) or next((name for name in keys if len(filled(cells[name]))), None)
+    clear = rows or (table.named and (key or is_like(cells.columns[0], *names.TIME)))
+    others = table.matching(*names.TIME[:2], names.PERSONAL, TOTALS, "id|year|price|(total)?score")
+    asked = [name for name in cells if name not in (key, *others)]
+    if asked and not key and kind not in table.stated and as_text(cells[asked[0]]).is_unique:
+        key = asked.pop(0)
+    ids = as_text(cells[key]) if key else pd.Series("", cells.index, str)
+    if not asked or (not rows and ids[ids != ""].duplicated().sum() > 0.3 * len(ids)):
+        return table
+    flat = pd.concat([cells[name] for name in asked], ignore_index=True)
+    found, text = (each.reshape(len(asked), len(cells)) for each in numbers(table, flat))
+    numeric = np.isfinite(found).sum(axis=1) > 0.1 * text.sum(axis=1)
+    if table.stated.get("feedback") != "counts":  # leave out a question on another scale
+        answered = pd.DataFrame(found.T)
+        numeric &= (answered.median() <= 2 * max(1, answered.max().quantile(0.75))).to_numpy()
+    if not rows and numeric.sum() < max(5, cells.shape[1] / 2):
+        return table
+    if not clear:
+        raise InputError(
+            f'{table.name} looks like a matrix: pass rows="users" if it has a row for each user, '
+            'rows="items" if for each item, or else rows="ratings".'
+        )
+    totals = ids.str.fullmatch(f"({TOTALS}):?", case=False).to_numpy(bool)
+    row, column = np.nonzero((np.isfinite(found) | text).T & numeric & ~totals[:, None])
+    labels = pd.Index([re.sub(r"(?s)^[^[]*\[(.+)\]$", r"\1", name) for name in asked])  # Q [Item]
+    rest = cells.columns.difference([*np.compress(numeric, asked), key], sort=False)[:50]
+    answers = cells[rest].assign(**{kind: ids.mask(ids == "", "Row " + ids.index.astype(str))})
+    answers = answers.iloc[row].assign(rating=flat.array[column * len(cells) + row])
+    answers[other] = pd.Categorical.from_codes(column, labels if labels.is_unique else asked)
+    table.notes.append(
+        f"Survey: a row for each {kind}, known by {repr(key) if key else 'its number'}, and "
+        f'{numeric.sum():,} columns of {other}s; if it is the other way round, pass rows="{other}s"'
+    )
+    stated = table.stated | {"user": "user", "item": "item", "value": "rating"}
+    return replace(table, cells=answers, stated=stated, named=True)

@@ -61,13 +61,13 @@ def test_trailing_commas_do_not_widen_the_table(save, row):
     lines = TEXT.splitlines()
     lines[row] += "," * 1000
     path = save("\n".join(lines))
-    assert files.read_file("r.csv", path, None, None).cells.shape[1] <= 4
+    assert files._split(path.read_bytes(), ",").shape[1] <= 4
     assert triples(load(path)) == triples(CLUB)
 
 
 def test_one_long_row_near_the_top_does_not_widen_the_table(save):
     path = save(TEXT.replace("\n", "\n1,2,3" + ",x" * 1000 + "\n", 1))
-    assert files.read_file("r.csv", path, None, None).cells.shape[1] < 20
+    assert files._split(path.read_bytes(), ",").shape[1] < 20
     assert triples(load(path)) == triples(CLUB)
 
 

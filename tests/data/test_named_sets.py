@@ -9,7 +9,6 @@ import tarfile
 import threading
 import zipfile
 from collections import Counter
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -46,7 +45,7 @@ FILES = {
         "artists.dat": b'id\tname\turl\tpictureURL\n1\t"Weird Al" Y\tu\tp\n2\tnull\tu\t\n',
     },
     "lastfm-1k": {
-        named.LISTENS: LOG.encode(),
+        named.PUBLISHED["lastfm-1k"].ratings.name: LOG.encode(),
         "userid-profile.tsv": b"#id\tgender\tage\tcountry\tregistered\nuser_1\tf\t\tPeru\tFeb 1\n",
     },
 }
@@ -76,11 +75,11 @@ def archive(name):
     if published.archive.endswith(".zip"):
         with zipfile.ZipFile(buffer, "w") as zipped:
             for file, content in FILES[name].items():
-                zipped.writestr(f"{published.folder}/{file}", content)
+                zipped.writestr(f"{published.ratings.parent}/{file}", content)
     else:
         with tarfile.open(fileobj=buffer, mode="w:gz") as tar:
             for file, content in FILES[name].items():
-                entry = tarfile.TarInfo(f"{published.folder}/{file}")
+                entry = tarfile.TarInfo(f"{published.ratings.parent}/{file}")
                 entry.size = len(content)
                 tar.addfile(entry, io.BytesIO(content))
     return buffer.getvalue()
@@ -113,7 +112,7 @@ def home(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         for name, published in named.PUBLISHED.items():
             url = f"http://127.0.0.1:{server.server_port}/{published.archive}"
-            monkeypatch.setitem(named.PUBLISHED, name, replace(published, url=url))
+            monkeypatch.setitem(named.PUBLISHED, name, published._replace(url=url))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("HYBRIDLIB_DATA", str(tmp_path))
         yield tmp_path, reply
@@ -186,7 +185,7 @@ def test_damaged_archive_leaves_no_folder(home, name):
 def test_download(home, monkeypatch):
     body = archive("ml-1m")
     home[1].update(status=200, body=body)
-    checked = replace(named.PUBLISHED["ml-1m"], checksum=hashlib.sha256(body).hexdigest())
+    checked = named.PUBLISHED["ml-1m"]._replace(checksum=hashlib.sha256(body).hexdigest())
     monkeypatch.setitem(named.PUBLISHED, "ml-1m", checked)
     assert contents(load("ml-1m")) == EXPECTED["ml-1m"]
 
@@ -215,15 +214,15 @@ def test_unknown_name_lists_the_known_ones():
         ("lastfm-2k", "user_artists.dat", "\t", (92_834, 1892, 17_632)),
     ],
 )
-def test_real_sets_agree_with_a_plain_reading(name, file, sep, shape):
+def test_real_sets_agree_with_a_plain_reading(tmp_path, name, file, sep, shape):
     if not is_available(name):
         pytest.skip(f"{name} is not in {data_folder().name}")
     data, totals = load(name), Counter()
-    with named.folder_of(name) as folder:
-        for line in (folder / file).read_text().splitlines():
-            if line[0].isdigit():
-                _, item, value, *_ = line.split(sep)
-                totals[int(item)] += int(value)
-        assert load(folder / file).ratings.equals(data.ratings)
+    folder = named.folder_of(name, tmp_path)
+    for line in (folder / file).read_text().splitlines():
+        if line[0].isdigit():
+            _, item, value, *_ = line.split(sep)
+            totals[int(item)] += int(value)
+    assert load(folder / file).ratings.equals(data.ratings)
     assert (len(data.ratings), len(data.users), len(data.items)) == shape
     assert data.ratings.groupby("item")["rating"].sum().to_dict() == totals

@@ -1,0 +1,122 @@
+"""A table of cells: finding a column by name, and reading it as text."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from hybridlib.data.names import is_like, plain
+from hybridlib.errors import InputError
+
+Stated = dict[str, str]  # the arguments that were passed to `load`, as text
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"]
+
+
+@dataclass
+class Table:
+    """Cells, indexed by row number from 1. Without a header, the columns are called 1, 2, 3."""
+
+    name: str
+    cells: pd.DataFrame
+    stated: Stated
+    named: bool = True
+    sep: str | None = None  # None unless the cells were split from text
+    too_long: tuple[int, ...] = ()  # the rows with more cells than there are columns
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        names = pd.Series([str(name).strip() or str(n) for n, name in enumerate(self.cells, 1)])
+        unique = names.mask(names.duplicated(), [f"{x} ({n})" for n, x in enumerate(names, 1)])
+        self.cells = self.cells.set_axis(list(unique), axis=1)
+
+    def matching(self, *patterns: str) -> list[str]:
+        return [name for pattern in patterns for name in self.cells if is_like(name, pattern)]
+
+    def pick(self, argument: str, *patterns: str, taken: Collection = ()) -> str | None:
+        """The column that the user stated, or else the only one that fits the best pattern."""
+        if argument in self.stated:
+            return self._column(argument, self.stated[argument])
+        fitting = ([name for name in self.matching(p) if name not in taken] for p in patterns)
+        if len(found := next(filter(None, fitting), [])) > 1:
+            raise InputError(
+                f"In {self.name}, {listed(found)} could each be the {argument} column: "
+                f'choose one, as in {argument}="{found[0]}".'
+            )
+        return next(iter(found), None)
+
+    def several(self, argument: str, usual: Iterable[str] = ()) -> list[str]:
+        """The columns that the user stated, with commas between them, or else the usual ones."""
+        if (stated := self.stated.get(argument)) is None:
+            return list(usual)
+        names = [stated] if stated in self.cells else stated.split(",")
+        return list(dict.fromkeys(filter(None, (self._column(argument, n.strip()) for n in names))))
+
+    def holds(self, name: str, ids: pd.Index) -> int:
+        """How many of these ids a column holds."""
+        return len(set(as_ids(distinct(self.cells[name])[1]).tolist()).intersection(ids.tolist()))
+
+    def _column(self, argument: str, stated: str) -> str | None:
+        names = list(self.cells)
+        found = [n for n in names if n == stated] or [n for n in names if plain(n) == plain(stated)]
+        found = found or [name for at, name in enumerate(names, 1) if str(at) == stated]
+        if len(found) == 1 or stated.lower() == "none":
+            return next(iter(found), None)
+        fix = f"set {argument}= to one of {listed(names)}"
+        raise InputError(f"{self.name} has no column {stated!r}: {fix}.")
+
+
+def cell_text(cell: object) -> str:
+    """One cell as text. Spreadsheets and pandas hand out the whole number 15 as 15.0."""
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell.strip())  # macOS writes é as e and an accent
+    if isinstance(cell, list | tuple | set | np.ndarray):
+        return "|".join(sorted(map(cell_text, cell)))
+    if pd.isna(cell):
+        return ""
+    if isinstance(cell, float | np.floating) and float(cell).is_integer():
+        return str(int(cell)) if abs(float(cell)) < 2**53 else f"{cell:E}"  # digits have been lost
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+
+
+def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """A code for each row and the text of each code, so that a value is parsed only once."""
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
+        column = column.map(cell_text)
+    elif column.dtype == np.float32:  # keep 3.7 from becoming 3.700000047
+        column = column.astype(str).astype(float)
+    codes, cells = pd.factorize(column, use_na_sentinel=False)
+    merged, texts = pd.factorize(pd.Series(list(map(cell_text, cells.tolist())), dtype=str))
+    return merged[codes], pd.Series(texts, dtype=str)
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    codes, texts = distinct(column)
+    return texts.take(codes).set_axis(column.index)
+
+
+def as_ids(texts: pd.Series) -> pd.Series:
+    """Ids as they are compared: as given, except in a column that pandas saved as 1.0, 2.0."""
+    return texts.str.removesuffix(".0") if texts.str.fullmatch(r"(-?[0-9]+\.0)?").all() else texts
+
+
+def filled(column: pd.Series) -> pd.Series:
+    """The cells with something in them, of about a thousand from all over a column."""
+    some = np.random.default_rng(0).choice(len(column), min(len(column), 1000), replace=False)
+    texts = as_text(column.iloc[some])
+    return texts[~texts.str.lower().isin(MISSING)]
+
+
+def loosely(text: str) -> str:
+    """Text without the differences that typing makes: letter case, width, a closing full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [repr(name[:40]) for name in names]
+    return ", ".join(quoted[:12]) + (f" and {len(quoted) - 12:,} more" if len(quoted) > 12 else "")
+
+
+def rows_of(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
