@@ -9,8 +9,17 @@ from itertools import chain, islice
 
 import pandas as pd
 
-from hybridlib.data import names
-from hybridlib.data.table import Table, as_ids, as_text, distinct, filled, listed, loosely
+from hybridlib.data import columns
+from hybridlib.data.columns import (
+    Table,
+    as_ids,
+    as_text,
+    distinct,
+    filled,
+    listed,
+    loosely,
+    rows_of,
+)
 from hybridlib.data.values import numbers
 from hybridlib.errors import InputError
 
@@ -19,7 +28,7 @@ NO_LABEL = {"", "(no genres listed)", "unknown", "n/a", "#n/a", "nan", "null", "
 AGE_BANDS = (1, 18, 25, 35, 45, 50, 56)  # MovieLens 1M's, each named after its lowest age
 PRIVATE = (
     "(zip|post|postal)(code)?|plz|.*(name|mail|phone|address|date|timestamp|url)|id|index|"
-    f"registered|joined|signup|unnamed.*|{names.USER[0]}"
+    f"registered|joined|signup|unnamed.*|{columns.USER[0]}"
 )
 
 
@@ -29,14 +38,15 @@ def within(table: Table, kind: str, roles: dict[str, str]) -> Table | None:
     found = [name for argument in ABOUT[kind] for name in table.several(argument)]
     if kind == "item":
         # Titles go one to one with the items, unlike the headings of reviews.
-        titles = [name for name in table.matching(*names.TITLE) if name not in roles.values()]
+        titles = [name for name in table.matching(*columns.TITLE) if name not in roles.values()]
         pairs = {n: cells[[key, n]].head(50_000).apply(as_text).drop_duplicates() for n in titles}
         found += [n for n, both in pairs.items() if len(both) <= 1.5 * both.nunique().min()][:1]
-        found += table.matching(names.GENRES[0])
+        found += table.matching(columns.GENRES[0])
     if not found:
         return None
     first = ~pd.Index(distinct(cells[key])[0]).duplicated()
-    return Table(table.name, cells.loc[first, [*dict.fromkeys([key, *found])]], table.stated)
+    stated = {f"{kind}s_id": key} | table.stated
+    return Table(table.name, cells.loc[first, [*dict.fromkeys([key, *found])]], stated)
 
 
 def describe(table: Table | None, ids: pd.Index, like: str) -> pd.DataFrame:
@@ -45,12 +55,10 @@ def describe(table: Table | None, ids: pd.Index, like: str) -> pd.DataFrame:
     if table is None:
         blank = {"title": wanted, "genres": ""} if kind == "item" else {"attributes": ""}
         return pd.DataFrame(blank, ids)
-    # Of the columns named like an id, the one with most of the ids. A first column of row numbers
-    # matches whole-number ids by chance, so it is the last resort.
-    usual = table.matching(names.plain(like), *(names.ITEM if kind == "item" else names.USER), "id")
-    shared = {name: count for name in dict.fromkeys(usual) if (count := table.holds(name, wanted))}
-    key = table.pick(f"{kind}s_id") or max(shared, key=shared.__getitem__, default=None)
-    keys = pd.Index(as_ids(as_text(table.cells[key := key or table.cells.columns[0]])))
+    # A first column of row numbers matches whole-number ids by chance, so it is the last resort.
+    usual = (columns.plain(like), *columns.USUAL[kind], "id")
+    key = table.pick(f"{kind}s_id") or table.key(usual, wanted) or table.cells.columns[0]
+    keys = pd.Index(as_ids(as_text(table.cells[key])))
     if len(lacking := wanted.difference(keys, sort=False)) == len(ids):
         raise InputError(
             f"{table.name} has none of the ratings' {kind} ids, such as {wanted[0][:40]!r}: write "
@@ -63,7 +71,7 @@ def describe(table: Table | None, ids: pd.Index, like: str) -> pd.DataFrame:
         fault = f"Row {table.too_long[0]} of {table.name} has more cells than there are columns"
         if len(table.too_long) > max(1, len(keys) / 20):
             raise InputError(f"{fault}: put quotes around cells that hold the separator.")
-        table.notes.append(f"{fault}; cut them off ({len(table.too_long):,} in all)")
+        table.notes.append(f"{fault}; cut off the extra cells of {rows_of(len(table.too_long))}")
     if len(lacking):
         some = f"{len(lacking):,} of {len(ids):,} {kind}s, such as {lacking[0][:40]!r}"
         table.notes.append(f"The {kind}s table lacks {some}")
@@ -76,8 +84,8 @@ def describe(table: Table | None, ids: pd.Index, like: str) -> pd.DataFrame:
 
 def _items(table: Table, cells: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """Titles, genres and the other columns."""
-    title = table.pick("title", *names.TITLE, taken=set(table.cells) - set(cells))
-    genres = table.several("genres", next(filter(None, map(table.matching, names.GENRES)), []))
+    title = table.pick("title", *columns.TITLE, taken=set(table.cells) - set(cells))
+    genres = table.several("genres", next(filter(None, map(table.matching, columns.GENRES)), []))
     if not table.named:
         rest = (name for name in cells if name not in (title, *genres))
         title, genres = title or next(rest, None), table.several("genres", islice(rest, 1))
@@ -92,12 +100,12 @@ def _items(table: Table, cells: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         marks = r"\|" if "|" in cell else " " if name.endswith(":token_seq") else "[,;]"
         return [f"{name}={label}" if len(genres) > 1 else label for label in _split(cell, marks)]
 
-    joined = _joined(cells[genres], labels)
+    joined = _joined(cells[genres], cache(labels))
     cells = cells.mask(cells == "").groupby(level=0, sort=False).last()
     taken = {title, *flags, *genres[: len(genres) == 1], "title", "genres", "1"}
     others = [name for name in cells if name not in taken]
     items = {"title": cells.get(title, ""), "genres": joined}
-    items |= {re.sub(names.TYPED, "", name): cells[name] for name in others}
+    items |= {re.sub(columns.TYPED, "", name): cells[name] for name in others}
     note = f"title is {title!r}, " if title else "no titles (name them with title=), "
     note += f"genres are {listed(genres)}" if genres else "no genres (name them with genres=)"
     return pd.DataFrame(items, cells.index), note + f", also {listed(others)}" * bool(others)
@@ -117,17 +125,17 @@ def _typed(table: Table, column: pd.Series) -> pd.Series:
 def _users(table: Table, cells: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """The stated columns, or else all that describe groups of users, not single ones."""
     groups = {name for name in cells if 1 < cells[name].nunique() <= max(20, len(cells) / 4)}
-    usual = [*table.matching(names.PERSONAL, "attributes"), *groups - set(table.matching(PRIVATE))]
+    usual = {*table.matching(columns.PERSONAL, "attributes"), *groups - {*table.matching(PRIVATE)}}
     used = [name for name in cells if name in table.several("attributes", usual)]
 
     def labels(name: str, cell: str) -> list[str]:
-        key = "age" if names.plain(name) == "age" else re.sub(names.TYPED, "", name).casefold()
+        key = "age" if columns.plain(name) == "age" else re.sub(columns.TYPED, "", name).casefold()
         values = filter(None, map(_age_band if key == "age" else str, _split(cell, r"\|")))
         return [value if key == "attributes" else f"{key}={value}" for value in values]
 
     unused = listed(cells.columns.drop(used))
     note = f"attributes are {listed(used) or 'none'}" + f" (not {unused})" * bool(unused)
-    return _joined(cells[used], labels).to_frame("attributes"), note
+    return _joined(cells[used], cache(labels)).to_frame("attributes"), note
 
 
 def _split(cell: str, marks: str) -> list[str]:
@@ -136,10 +144,10 @@ def _split(cell: str, marks: str) -> list[str]:
 
 def _joined(cells: pd.DataFrame, labels: Callable[[str, str], list[str]]) -> pd.Series:
     """Each id's labels joined by `|`, with `Drama` and `drama` in the more common spelling."""
-    found, split = defaultdict(list), cache(labels)
+    found: dict[str, list[str]] = defaultdict(list)
     for name in cells:
         for id_, cell in zip(cells.index.tolist(), cells[name].tolist(), strict=True):
-            found[id_] += split(name, cell)
+            found[id_] += labels(name, cell)
     counts = Counter(chain.from_iterable(found.values()))
     usual = {loosely(label): label for label in sorted(counts, key=lambda s: (counts[s], s))}
     rows = ("|".join({usual[loosely(label)]: 0 for label in row}) for row in found.values())
@@ -147,8 +155,6 @@ def _joined(cells: pd.DataFrame, labels: Callable[[str, str], list[str]]) -> pd.
 
 
 def _age_band(text: str) -> str:
-    try:
-        age = float(text.replace(",", "."))
-    except ValueError:
+    if pd.isna(age := pd.to_numeric(text.replace(",", "."), errors="coerce")):
         return "" if text.startswith("#") else text  # a spreadsheet's error, or a band like 18-24
     return str(max(band for band in AGE_BANDS if band <= age)) if 1 <= age <= 120 else ""

@@ -1,6 +1,10 @@
-"""A data set in its own ids, and the row numbers that the matrices use for them."""
+"""A data set in its own ids, with its titles and the row numbers that the matrices use."""
 
 import hashlib
+import heapq
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,40 +14,38 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from hybridlib.data.columns import cell_text
 from hybridlib.data.feedback import Feedback, relevance_threshold, to_stars
-from hybridlib.data.search import Titles
 from hybridlib.errors import InputError
+
+MOVED = re.compile(r"^(.*?), (the|an?|l[aeo']|l[aeo]s|il|el|der|die|das|une?)(?= \(|$)")
+YEAR = r" \(\d{4}[-–\d]*\)$"
 
 
 class Vocabulary:
-    """Translates between ids and row numbers. `15` and `"15"` are the same id."""
+    """Translates between ids and row numbers. `15`, `15.0` and `"15"` are the same id."""
 
     def __init__(self, kind: str, ids: pd.Index) -> None:
         self.kind, self.ids = kind, ids
         self._rows = {str(id_): row for row, id_ in enumerate(ids.tolist())}
 
     def __contains__(self, id_: Hashable) -> bool:
-        return self._text(id_) in self._rows
+        return cell_text(id_) in self._rows
 
     def row(self, id_: Hashable) -> int:
         """The matrix row (or column) of one id."""
         if id_ not in self:
             first, last = self.ids[[0, -1]].tolist()
             raise InputError(
-                f"There is no {self.kind} {self._text(id_)!r} in the data: "
+                f"There is no {self.kind} {cell_text(id_)!r} in the data: "
                 f"give one of its ids, such as {first!r} or {last!r}."
             )
-        return self._rows[self._text(id_)]
+        return self._rows[cell_text(id_)]
 
     def rows(self, ids: Any) -> np.ndarray:
         """The row of each of a column of ids, or −1 where there is none."""
         codes, distinct = pd.factorize(pd.Series(ids), use_na_sentinel=False)
-        return np.array([self._rows.get(self._text(id_), -1) for id_ in distinct], int)[codes]
-
-    @staticmethod
-    def _text(id_: Hashable) -> str:
-        # pandas turns whole numbers into floats when it hands out a row of mixed columns.
-        return str(int(id_) if isinstance(id_, float) and id_.is_integer() else id_)
+        return np.array([self._rows.get(cell_text(id_), -1) for id_ in distinct], int)[codes]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +125,7 @@ class Dataset:
 
     def search(self, text: str, n: int = 10) -> pd.DataFrame:
         """The items whose titles best match `text`: whole titles first, small typos forgiven."""
-        return self.describe_items(np.array(self._titles.match(str(text), n)[1], int))
+        return self.describe_items(np.array(self._match(str(text), n)[1], int))
 
     def find(self, name: Hashable) -> int:
         """The row number of an item, by its id or its whole title, with or without the year."""
@@ -131,7 +133,7 @@ class Dataset:
         # Where the ids are numbers, text such as "1917" is a title.
         if not isinstance(name, str) or (name in ids and ids.ids.dtype.kind != "i"):
             return ids.row(name)
-        whole, best = self._titles.match(name, 5)
+        whole, best = self._match(name, 5)
         whole = [row for row in whole if titles.iloc[row] == name] or whole
         if len(whole) == 1:
             return whole[0]
@@ -143,20 +145,43 @@ class Dataset:
         )
 
     @cached_property
-    def _titles(self) -> Titles:
-        return Titles(self.items["title"].tolist(), self.popularity.tolist())
+    def _titles(self) -> tuple[list[str], dict[str, list[int]]]:
+        """Each title's words, and the rows by all that counts as a whole title."""
+        titles, whole = self.items["title"].tolist(), defaultdict(list)
+        for row, title in enumerate(titles):  # such as `Boot, Das (Boat, The) (1981)`
+            year = title.removeprefix(full := re.sub(YEAR, "", title))
+            names = re.split(r" \((?:a\.k\.a\. )?(.*?)\)", full) if year else []
+            for name in {_key(name + end) for name in {full, *names} - {""} for end in {"", year}}:
+                whole[name].append(row)
+        return [" " + " ".join(_words(title)) for title in titles], whole
+
+    def _match(self, text: str, n: int) -> tuple[list[int], list[int]]:
+        """The rows whose whole title is `text`, and the best `n` rows.
+
+        Whole titles come first, then those with words that start as typed, those that hold the
+        letters anywhere, and those with a part that is nearly `text`. Ties go to the popular.
+        """
+        from rapidfuzz import fuzz, process
+
+        (spaced, names), popularity = self._titles, self.popularity.to_numpy()
+        typed, whole = _words(text)[:20], names.get(_key(text), [])
+        rows = list(range(len(spaced))) if typed or not text.strip() else []
+        for word in typed:
+            rows = [row for row in rows if word in spaced[row]]
+        scores = {row: 200.0 + all(f" {w}" in spaced[row] for w in typed) for row in rows}
+        if len(scores) < n and len(query := " ".join(typed)) >= 4:
+            # Padded, because a title shorter than the query would be sought in the query.
+            padded = [title.ljust(len(query) + 1) for title in spaced]
+            near = process.extract_iter(query, padded, scorer=fuzz.partial_ratio, score_cutoff=80)
+            scores = {row: score for _, score, row in near} | scores
+        scores |= dict.fromkeys(whole, 300)
+        return whole, heapq.nlargest(n, scores, key=lambda row: (scores[row], popularity[row]))
 
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
         table = self.items[["title", "genres"]].iloc[rows]
         table = table.assign(popularity=self.popularity.to_numpy()[rows])
         return table.rename_axis("item").reset_index()
-
-    def _example(self, row: int) -> str:
-        user, item, value = (self.ratings[name].iloc[row] for name in ("user", "item", "rating"))
-        title = self.items["title"].loc[item]
-        title = f" {title[:60]!r}" * (title != str(item))
-        return f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}"
 
     def __repr__(self) -> str:
         kind = f"{self.feedback} from {self.values.min():g} to {self.values.max():g}"
@@ -180,9 +205,24 @@ class Dataset:
             f"Relevant: {relevant}",
             f"Attributes: {', '.join(labels) or 'none'}",
             f"Times: {period}",
-            *map(self._example, np.unique(np.linspace(0, len(self.values) - 1, 3, dtype=int))),
         ]
+        for row in np.unique(np.linspace(0, len(self.values) - 1, 3, dtype=int)):
+            user, item, value = (self.ratings[c].iloc[row] for c in ("user", "item", "rating"))
+            title = self.items["title"].loc[item]
+            title = f" {title[:60]!r}" * (title != str(item))
+            lines.append(f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}")
         return "\n  ".join([*lines, *self.notes])
+
+
+def _words(text: str) -> list[str]:
+    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text).casefold())
+    return re.findall(r"[^\W_]+", bare.replace("&", " and "))
+
+
+def _key(title: str) -> str:
+    """The same for `Godfather, The`, `the godfather` and `Godfather`."""
+    title = re.sub("^(the|an?) ", "", MOVED.sub(r"\2 \1", title.strip().casefold()))
+    return "".join(_words(title)) or title
 
 
 def _indicators(labels: pd.Series) -> sparse.csr_array | None:

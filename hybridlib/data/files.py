@@ -8,28 +8,27 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from statistics import median_high
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from hybridlib.data.names import KNOWN, is_like, plain
-from hybridlib.data.table import MISSING, Stated, Table, cell_text
+from hybridlib.data.columns import KNOWN, MISSING, Stated, Table, cell_text, is_like, plain
 from hybridlib.data.unpack import check_size
 from hybridlib.errors import InputError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
-QUOTING: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
+QUOTING: tuple[dict, ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
 COLUMNS = ("user", "item", "value", "time", "items_id", "title", "genres", "users_id", "attributes")
 NUMBER = r"[-+]?[.,]?\d[-+\d.,:/ TZ]*"  # or a date
+PLAIN = {"sep": ",", "encoding": "utf-8"}
+WRITTEN = {".sheet": PLAIN, ".records": PLAIN | {"header": "1"}}  # by `unpack`
 ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 
 
 def read_text(name: str, path: Path, stated: Stated, ids: Collection[str]) -> Table:
     """The rows below any header. `ids` are those that a table of items or users should hold."""
-    form = {"sep": ",", "encoding": "utf-8"} if path.suffix == ".sheet" else stated
+    form = stated | WRITTEN.get(path.suffix, {})
     content, notes = _utf8(name, path.read_bytes(), form.get("encoding"))
     sep = SEPARATORS.get(sep := form.get("sep", ""), sep) or _separator(content)
     grid = _split(content, sep)
@@ -38,7 +37,7 @@ def read_text(name: str, path: Path, stated: Stated, ids: Collection[str]) -> Ta
     if (top := top[widths > 0]).empty:
         raise InputError(f"{name} is empty: give it rows, starting near the top.")
     first = (widths >= min(2, widths.max())).idxmax()  # a title fills just one cell
-    if (header := stated.get("header")) is None:
+    if (header := form.get("header")) is None:
         named = {plain(stated.get(argument, "")) for argument in COLUMNS} - {"", "none"}
         row = _header_row(top.loc[first:, (top != "").any()].iloc[:30, :50], named, ids)
     elif header.lower() in ("none", *map(str, top.index)):
@@ -51,9 +50,8 @@ def read_text(name: str, path: Path, stated: Stated, ids: Collection[str]) -> Ta
     width = max(map(int, used.index[used]), default=0) + 1
     grid = grid.loc[row + 1 if row else first :]
     cells = grid.iloc[:, :width].set_axis(top.loc[row][:width] if row else [""] * width, axis=1)
-    if path.suffix == ".sheet":  # in a workbook, cells beside the table are only remarks
-        return Table(name, cells, stated, bool(row), notes=notes)
     extra = grid.iloc[:, width:].apply(lambda column: column.str.strip() != "").any(axis=1)
+    extra &= path.suffix != ".sheet"  # in a workbook, cells beside the table are only remarks
     return Table(name, cells, stated, bool(row), sep, tuple(grid.index[extra]), notes)
 
 
@@ -98,8 +96,8 @@ def _split(content: bytes, sep: str) -> pd.DataFrame:
         with suppress(csv.Error):
             deque(rows(content[: content.find(b"\n", content.rfind(b'"') + 1) + 1 or None]), 0)
             break
-    lengths = [len(row) for row in islice(rows(content), 100) if row] or [1]
-    width = max(length for length in lengths if length < 2 * median_high(lengths) + 9)
+    lengths = sorted(len(row) for row in islice(rows(content), 100) if row) or [1]
+    width = max(length for length in lengths if length < 2 * lengths[len(lengths) // 2] + 9)
     check_size(columns=width, cells=width * height)
     if width * height > 10**7 + 10 * len(content):
         raise ValueError("its first rows are far wider than the others")
@@ -112,7 +110,7 @@ def _split(content: bytes, sep: str) -> pd.DataFrame:
     return _grid(even.getvalue().encode(), ",", {}, width + 1)
 
 
-def _grid(content: bytes, mark: str, quoting: dict[str, Any], width: int) -> pd.DataFrame:
+def _grid(content: bytes, mark: str, quoting: dict, width: int) -> pd.DataFrame:
     names = [str(at) for at in range(width)]
     quote, escape = "quoting" not in quoting and '"', quoting.get("escapechar", False)
     parsing = arrow_csv.ParseOptions(delimiter=mark, quote_char=quote, escape_char=escape)

@@ -1,5 +1,6 @@
 """The sample and the published sets: where their files are, and how those are laid out."""
 
+import glob
 import os
 import re
 import tempfile
@@ -8,10 +9,9 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
 
+from hybridlib.data.columns import Stated, Table, rows_of
 from hybridlib.data.dataset import Dataset
-from hybridlib.data.table import Stated, Table, rows_of
 from hybridlib.errors import InputError
 
 SAMPLE = Path(__file__).parent / "sample"
@@ -58,6 +58,13 @@ HEADERS = {  # that the published files lack
 }
 ARGUMENTS = {"u.item": {"genres": GENRES_100K}, "user_artists.dat": {"feedback": "counts"}}
 LISTEN = rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}"
+# An artist is called as in their first row, so the most played spelling goes first.
+PLAYS = """
+SELECT user, coalesce(id, title) item, title, count(*) plays, max(try_cast(t AS timestamp)) "time"
+FROM read_csv(?, encoding=?, sep='\t', quote='', escape='', auto_detect=false, store_rejects=true,
+    columns={user: text, t: text, id: text, title: text, track_id: text, track: text})
+GROUP BY ALL ORDER BY plays DESC, title DESC
+"""
 
 
 def sample() -> Dataset:
@@ -138,23 +145,12 @@ def listening_log(name: str, path: Path, stated: Stated) -> Table | None:
     with path.open("rb") as file:
         if not re.fullmatch(LISTEN, file.readline(4096)):
             return None
-    names, broken = ["user", "time", "item", "title", "track id", "track"], []
+    import duckdb
 
-    def skip(row: csv.InvalidRow) -> str:
-        broken.append(row.number)
-        return "skip"
-
-    reading = csv.ReadOptions(column_names=names, encoding=stated.get("encoding", "utf8"))
-    parsing = csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=skip)
-    types = dict.fromkeys(names[:4], pa.string())
-    converting = csv.ConvertOptions(include_columns=list(types), column_types=types)
-    with csv.open_csv(path, reading, parsing, converting) as blocks:
-        groups = (pa.table(block).group_by(["user", "item", "title"]) for block in blocks)
-        plays = pa.concat_tables(g.aggregate([([], "count_all"), ("time", "max")]) for g in groups)
-    # An artist is called as in their first row, so the most played spelling goes first.
-    plays = plays.sort_by([("count_all", "descending")])
-    cells = plays.to_pandas(strings_to_categorical=True)
-    cells = cells.rename(columns={"count_all": "plays", "time_max": "time"})
+    given = [glob.escape(str(path.absolute())), stated.get("encoding", "utf-8")]
+    with duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 2}) as database:
+        cells = pa.table(database.sql(PLAYS, params=given)).to_pandas(strings_to_categorical=True)
+        broken = len(database.sql("SELECT DISTINCT line FROM reject_errors"))
     notes = [f"Counted {cells['plays'].sum():,} plays; an artist with no id goes by name"]
-    notes += [f"Dropped {rows_of(len(broken))} without six fields"] * bool(broken)
-    return Table(name, cells, {"title": "title"} | stated, notes=notes)
+    notes += [f"Dropped {rows_of(broken)} without six fields"] * bool(broken)
+    return Table(name, cells, stated, notes=notes)

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from hybridlib.data import attributes, sources
+from hybridlib.data.columns import Stated, listed
 from hybridlib.data.dataset import Dataset
 from hybridlib.data.feedback import Feedback
 from hybridlib.data.layouts import CREDIT, NAMED_SETS, SAMPLE, folder_of, sample
 from hybridlib.data.roles import KINDS, find_roles, unfold
 from hybridlib.data.rows import read_pairs
 from hybridlib.data.sources import Source
-from hybridlib.data.table import Stated, listed
 from hybridlib.errors import InputError
 
 
@@ -85,9 +85,9 @@ def load(
 
 def _load(source: Source, sides: dict[str, Source | None], stated: Stated, scratch: str) -> Dataset:
     table, others = sources.read(source, "ratings", stated, scratch)
-    roles = find_roles(table := unfold(table))
-    pairs, feedback = read_pairs(table, roles)
-    found, unused = [], table.cells.columns.drop(list(roles.values()))
+    unfold(table)
+    pairs, feedback = read_pairs(table, roles := find_roles(table))
+    found, unused = [], table.cells.columns.difference(list(roles.values()), sort=False)
     stated = {a: stated[a] for a in stated.keys() - {"sep", "header", "sheet"}}  # the ratings' own
     for kind, given in sides.items():
         ids, side = pd.Index(pairs[kind].unique(), name=kind).sort_values(), None

@@ -1,60 +1,56 @@
 """Tells where a table has its users, items, values and times: in columns, or as a survey."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from hybridlib.data import names
-from hybridlib.data.names import is_like
-from hybridlib.data.table import Table, as_text, filled, listed
-from hybridlib.data.values import NO, holds_numbers, looks_like_time, numbers
+from hybridlib.data import columns
+from hybridlib.data.columns import TIME, USUAL, Table, as_text, filled, is_like, listed
+from hybridlib.data.values import NO, holds_amounts, looks_like_time, numbers
 from hybridlib.errors import InputError
 
 Roles = dict[str, str]  # the column of the user and the item, and of any value and time
 KINDS = ("user", "item")
-USUAL = {"user": names.USER, "item": names.ITEM, "value": names.VALUE}
-NOT_FEEDBACK = rf".*(id|price|year|zip|date)|{names.ID}|age|index|row.*|unnamed.*|invoice.*"
+NOT_FEEDBACK = rf".*(id|price|year|zip|date)|{columns.ID}|age|index.*|row.*|unnamed.*|invoice.*"
 OPINION = ".*(thumb|recommend|sentiment|opinion|verdict|reaction|vote|like|feedback|rating).{0,4}"
-PEOPLE = (*names.USER, "(whatis)?(your|full|first|nick)?name", "(your)?email(address)?")
+PEOPLE = (*columns.USER, "(whatis)?(your|full|first|nick)?name", "(your)?email(address)?")
 TOTALS = "totals?|average|mean|sum"
 
 
 def find_roles(table: Table) -> Roles:
     """The columns of a table that has a row for each rating or event."""
-    if len(columns := list(table.cells)) < 2:
+    if len(names := list(table.cells)) < 2:
         fix = 'give it a user and an item column, or name its separator, as in sep=";"'
         raise InputError(f"{table.name} has only one column: {fix}.")
     found = {role: table.pick(role) for role in (*USUAL, "time") if role in table.stated}
     if not table.named:
-        free = [name for name in columns if name not in found.values()]
+        free = [name for name in names if name not in found.values()]
         found |= {role: free.pop(0) for role in KINDS if role not in found and free}
         times = [name for name in free if looks_like_time(table.cells[name])]
         if len(free := [name for name in free if name not in times]) > 1 and "value" not in found:
             raise InputError(
-                f"{table.name} has {len(columns)} columns and no header: say which is which, as in "
+                f"{table.name} has {len(names)} columns and no header: say which is which, as in "
                 f'user="{found["user"]}", item="{found["item"]}", {value_advice(table, free)}.'
             )
         found = {"value": next(iter(free), None), "time": times[-1] if times else None} | found
     for role, patterns in USUAL.items():
         found.setdefault(role, table.pick(role, *patterns, taken=found.values()))
-    times = [name for name in table.matching(*names.TIME) if name not in found.values()]
+    times = [name for name in table.matching(*TIME) if name not in found.values()]
     found.setdefault("time", next(iter(times), None))
 
     roles = {role: name for role in (*USUAL, "time") if (name := found[role])}
-    if missing := [role for role in KINDS if role not in roles]:
+    needed = (*KINDS, "value") if table.stated.get("feedback") == "ratings" else KINDS
+    if missing := [role for role in needed if role not in roles]:
         raise InputError(
             f"{table.name} has no column known as the {' or the '.join(missing)}: name it with "
-            f"{' and '.join(f'{role}=' for role in missing)}, from {listed(columns)}; or for a "
+            f"{' and '.join(f'{role}=' for role in missing)}, from {listed(names)}; or for a "
             'survey, with a column for each item, pass rows="users".'
         )
     if len(set(roles.values())) < len(roles):
         raise InputError("Name a different column for each of user=, item=, value= and time=.")
-    if "value" not in table.stated and not is_like(roles.get("value", ""), names.RATING):
+    if "value" not in table.stated and not is_like(roles.get("value", ""), columns.RATING):
         _check_unused(table, roles)
-    if "value" not in roles and table.stated.get("feedback") == "ratings":
-        raise InputError(f"Ratings need a column of {table.name}: name it with value=.")
     note = ", ".join(f"{role} is {column!r}" for role, column in roles.items())
     note += ", and each row is one event" * ("value" not in roles)
     swap = f'; to swap them, pass user="{roles["item"]}", item="{roles["user"]}"'
@@ -62,20 +58,18 @@ def find_roles(table: Table) -> Roles:
     return roles
 
 
-def value_advice(table: Table, columns: list[str]) -> str:
+def value_advice(table: Table, names: list[str]) -> str:
     """The argument that names the likeliest of these columns as the values."""
-    usable = (name for name in columns if not looks_like_time(table.cells[name]))
-    return f'value="{next((n for n in usable if holds_numbers(table.cells[n])), "none")}"'
+    return f'value="{next((name for name in names if holds_amounts(table.cells[name])), "none")}"'
 
 
 def _check_unused(table: Table, roles: Roles) -> None:
     """Opinions under an unknown name must not pass for a log of events."""
     for name in table.cells.columns.drop(list(roles.values())):
         cells = filled(table.cells[name])
-        row_numbers = name == "1" and cells.is_unique
-        if row_numbers or is_like(name, NOT_FEEDBACK) or looks_like_time(cells):
+        if is_like(name, NOT_FEEDBACK) or (name == "1" and cells.is_unique):  # or row numbers
             continue
-        amounts = table.stated.get("feedback") != "binary" and holds_numbers(cells)
+        amounts = table.stated.get("feedback") != "binary" and holds_amounts(cells)
         unread = "value" not in roles and (amounts or cells.str.fullmatch(NO, False).mean() > 0.02)
         if unread or (1 < cells.nunique() <= 11 and is_like(name, OPINION)):
             raise InputError(
@@ -84,32 +78,29 @@ def _check_unused(table: Table, roles: Roles) -> None:
             )
 
 
-def unfold(table: Table) -> Table:
-    """The table with a row for each answer, if it is a survey."""
+def unfold(table: Table) -> None:
+    """If the table is a survey, give it a row for each answer."""
     cells, rows = table.cells, table.stated.get("rows")
     users, items = (table.named and (k in table.stated or table.matching(*USUAL[k])) for k in KINDS)
-    long = (users and items) or table.matching(names.VALUE[0]) or cells.shape[1] < 6
+    long = (users and items) or table.matching(columns.VALUE[0]) or cells.shape[1] < 6
     if rows == "ratings" or (long and not rows):
-        return table
+        return
     kind, other = ("item", "user") if rows == "items" or (items and not rows) else KINDS
-    keys = table.matching(*(PEOPLE if kind == "user" else names.ITEM + names.TITLE[:2]), "id")
+    keys = table.matching(*(PEOPLE if kind == "user" else columns.ITEM + columns.TITLE[:2]), "id")
     key = table.pick(kind) or next((name for name in keys if len(filled(cells[name]))), None)
-    clear = rows or (table.named and (key or is_like(cells.columns[0], *names.TIME)))
-    others = table.matching(*names.TIME[:2], names.PERSONAL, TOTALS, "id|year|price|(total)?score")
+    clear = rows or (table.named and (key or is_like(cells.columns[0], *TIME)))
+    others = table.matching(*TIME[:2], columns.PERSONAL, TOTALS, "id|year|price|(total)?score")
     asked = [name for name in cells if name not in (key, *others)]
     if asked and not key and kind not in table.stated and as_text(cells[asked[0]]).is_unique:
         key = asked.pop(0)
     ids = as_text(cells[key]) if key else pd.Series("", cells.index, str)
     if not asked or (not rows and ids[ids != ""].duplicated().sum() > 0.3 * len(ids)):
-        return table
+        return
     flat = pd.concat([cells[name] for name in asked], ignore_index=True)
     found, text = (each.reshape(len(asked), len(cells)) for each in numbers(table, flat))
     numeric = np.isfinite(found).sum(axis=1) > 0.1 * text.sum(axis=1)
-    if table.stated.get("feedback") != "counts":  # leave out a question on another scale
-        answered = pd.DataFrame(found.T)
-        numeric &= (answered.median() <= 2 * max(1, answered.max().quantile(0.75))).to_numpy()
     if not rows and numeric.sum() < max(5, cells.shape[1] / 2):
-        return table
+        return
     if not clear:
         raise InputError(
             f'{table.name} looks like a matrix: pass rows="users" if it has a row for each user, '
@@ -126,5 +117,5 @@ def unfold(table: Table) -> Table:
         f"Survey: a row for each {kind}, known by {repr(key) if key else 'its number'}, and "
         f'{numeric.sum():,} columns of {other}s; if it is the other way round, pass rows="{other}s"'
     )
-    stated = table.stated | {"user": "user", "item": "item", "value": "rating"}
-    return replace(table, cells=answers, stated=stated, named=True)
+    table.cells, table.named = answers, True
+    table.stated = table.stated | {"user": "user", "item": "item", "value": "rating"}

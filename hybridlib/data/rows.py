@@ -1,14 +1,12 @@
 """Turns the rows of a long table into one rating for each pair of user and item."""
 
-from typing import cast
-
 import numpy as np
 import pandas as pd
 
+from hybridlib.data import columns
+from hybridlib.data.columns import Table, as_ids, as_text, distinct, listed, loosely, rows_of
 from hybridlib.data.feedback import Feedback
-from hybridlib.data.names import COUNT, DURATION, RATING, is_like
 from hybridlib.data.roles import KINDS, Roles, value_advice
-from hybridlib.data.table import Table, as_ids, as_text, distinct, listed, loosely, rows_of
 from hybridlib.data.values import numbers, times
 from hybridlib.errors import InputError
 
@@ -76,8 +74,8 @@ def read_pairs(table: Table, roles: Roles) -> tuple[pd.DataFrame, Feedback]:
         if not keep.any():
             raise InputError('No count is above 0: if they are ratings, pass feedback="ratings".')
     rows, time = rows[keep], roles.get("time")
-    rows = rows.assign(time=_times(table, rows, cells[time][keep], feedback) if time else np.nan)
-    return _merge(table, rows, feedback)
+    when = _times(table, rows, cells.pop(time)[keep], feedback) if time else np.nan
+    return _merge(table, rows.assign(time=when), feedback)
 
 
 def _feedback(table: Table, rows: pd.DataFrame, name: str) -> Feedback:
@@ -101,17 +99,17 @@ def _feedback(table: Table, rows: pd.DataFrame, name: str) -> Feedback:
     if feedback == "ratings" and values.min() == 0 and values.max() > 1:
         zeros = rows_of(np.sum(values == 0))
         table.notes.append(f'Kept {zeros} rated 0; if 0 means "not rated", pass missing="0"')
-    return cast(Feedback, feedback)
+    return feedback
 
 
 def _kind(table: Table, name: str, values: np.ndarray, usual: np.ndarray) -> Feedback:
     """Go by the column's name, or else by its shape: counts have a long tail, ratings have none."""
     low, middle, high = values.min(), np.median(values), values.max()
-    if is_like(name, COUNT, DURATION) or low == high == 1:
+    if columns.is_like(name, columns.COUNT, columns.DURATION) or low == high == 1:
         return "counts"
     start, centre, end = min(usual.min(), 0), np.median(usual), usual.max()
     short = end <= 100 and centre > usual.min() and centre - start >= (end - start) * 0.4
-    tail, named = low >= 0 and middle <= high / 10, is_like(name, RATING)
+    tail, named = low >= 0 and middle <= high / 10, columns.is_like(name, columns.RATING)
     codes = not tail or len(np.unique(values[values > max(10, 5 * middle)])) < 10
     if codes if named else (low == high or high <= 1 or short):
         return "ratings"
@@ -157,23 +155,25 @@ def _times(table: Table, rows: pd.DataFrame, column: pd.Series, feedback: Feedba
 def _merge(table: Table, rows: pd.DataFrame, feedback: Feedback) -> tuple[pd.DataFrame, Feedback]:
     (user_rows, users), (item_rows, items) = _numbered(rows["user"]), _numbered(rows["item"])
     keys = user_rows.astype(np.int64) * len(items) + item_rows
-    order = np.lexsort((rows["time"].fillna(-np.inf), keys))
+    order = np.argsort(keys, kind="stable")
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    order = np.lexsort((rows["time"].fillna(-np.inf), keys)) if len(starts) < len(keys) else order
     last, values = order[np.append(starts[1:], len(keys)) - 1], rows["value"].to_numpy()
     values = values[last] if feedback == "ratings" else np.add.reduceat(values[order], starts)
+    del keys, order, starts  # to lower the peak of memory
     if feedback == "counts":
         values = values.round(9)  # so that sums are the same in any order of the rows
         lowest = pd.Series(values).groupby(user_rows[last]).transform("min")
         if np.mean(values == lowest) >= MOSTLY_TIED and "feedback" not in table.stated:
             feedback, note = "binary", 'Mostly tied counts are binary; feedback="counts" keeps them'
             table.notes += [note] * bool(values.min() < values.max())
-    if repeats := len(keys) - len(starts):
+    if repeats := len(rows) - len(last):
         latest = "the latest wins" if rows["time"].nunique() > 1 else "the last row wins"
         rule = {"counts": "they add up", "binary": "it counts once"}.get(feedback, latest)
         table.notes.append(f"Merged {rows_of(repeats)} repeating a user-item pair: {rule}")
-    pairs = pd.DataFrame({"user": users[user_rows[last]], "item": items[item_rows[last]]})
-    pairs["rating"] = 1.0 if feedback == "binary" else values
-    return pairs.assign(time=rows["time"].to_numpy()[last]), feedback
+    pairs = {"user": users[user_rows[last]], "item": items[item_rows[last]]}
+    pairs |= {"rating": 1.0 if feedback == "binary" else values, "time": rows["time"].values[last]}
+    return pd.DataFrame(pairs, copy=False), feedback
 
 
 def _numbered(column: pd.Series) -> tuple[np.ndarray, pd.Index]:

@@ -6,21 +6,27 @@ import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
-import pyarrow as pa
 
-from hybridlib.data import layouts, names
+from hybridlib.data import columns, layouts
+from hybridlib.data.columns import PERSON, THING, Stated, Table, listed
 from hybridlib.data.files import read_text
-from hybridlib.data.table import Stated, Table, listed
 from hybridlib.data.unpack import PACKED, check_size, unpack
 from hybridlib.errors import InputError
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Places = dict[str, Path]  # by the names that the user knows them by
 
 TABLES = {*PACKED, ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".sheet"}
 TABLES |= {".inter", ".item", ".user"}  # RecBole's
+NAMES = {  # of files and sheets, in lower case
+    "ratings": r"((.*[-_ ])?(rating|review|interaction|event|play|listen|purchase|feedback|log)s?"
+    r"|user_artists|userid-timestamp.*|form responses.*)(\..*)?|.*\.inter",
+    "items": rf"((.*[-_ ])?({THING}|title)s|{THING})(\..*)?|.*\.item",
+    "users": rf"((.*[-_ ])?(({PERSON}|profile)s|people)|user|userid-profile)(\..*)?|.*\.user",
+}
 CLUTTER = r"\.|~\$|readme|licen[cs]e|terms"
 
 
@@ -67,10 +73,10 @@ def beside(others: Places, ids: pd.Index, like: str, stated: Stated, scratch: st
     for name in small[:8] if kind == "items" else ():
         with suppress(InputError):
             table = read(others[name], kind, stated, scratch)[0]
-            keys = table.matching(names.plain(like), *names.ITEM[:3])
-            keys += table.matching("id") if table.matching(names.TITLE[0]) else []
-            titled = table.matching(*names.TITLE[:2]) and not table.matching(*names.USER[:2])
-            if titled and any(table.holds(key, texts) > len(ids) / 2 for key in keys):
+            keys = [columns.plain(like), *columns.ITEM[:3]]
+            keys += ["id"] if table.matching(columns.TITLE[0]) else []
+            titled = table.matching(*columns.TITLE[:2]) and not table.matching(*columns.USER[:2])
+            if titled and table.key(keys, texts, len(ids) / 2):
                 del others[name]
                 return table
     return None
@@ -89,7 +95,7 @@ def _choose(name: str, inside: Places, kind: str, sheet: str | None) -> str:
     """The stated table, or else the only one, the one named as this kind, or the only other."""
     if sheet in inside:
         return sheet
-    if not (every := list(inside) if len(inside) == 1 else _tables(inside, *names.FILES, None)):
+    if not (every := list(inside) if len(inside) == 1 else _tables(inside, *NAMES, None)):
         raise InputError(f"{name} holds no tables: pass the path of one.")
     fitting = every if len(every) == 1 else _tables(inside, kind) or _tables(inside, None)
     if len(fitting) == 1 and not (sheet and inside[every[0]].suffix == ".sheet"):
@@ -102,7 +108,7 @@ def _choose(name: str, inside: Places, kind: str, sheet: str | None) -> str:
 def _tables(places: Places, *kinds: str | None) -> list[str]:
     """The tables that are named as these kinds. None is no known kind."""
     found = {n: Path(n).name.lower().strip() for n in places if places[n].suffix.lower() in TABLES}
-    fits = {n: [k for k in names.FILES if re.fullmatch(names.FILES[k], found[n])] for n in found}
+    fits = {n: [k for k in NAMES if re.fullmatch(NAMES[k], found[n])] for n in found}
     return [name for name in found if next(iter(fits[name]), None) in kinds]
 
 
@@ -110,9 +116,6 @@ def _read_file(name: str, path: Path, stated: Stated, ids: Collection[str]) -> T
     if log := layouts.listening_log(name, path, stated):
         return log
     check_size(path.stat().st_size)
-    if path.suffix == ".arrow":  # as `unpack` writes Parquet
-        frame = pa.ipc.open_file(path.read_bytes()).read_pandas(integer_object_nulls=True)
-        return _from_frame(name, frame, stated)
     if path.suffix.lower() in (".xml", ".html", ".pkl", ".tar", ".tgz"):
         raise InputError(f"{name} is not a plain table: save it as CSV, Excel or Parquet.")
     return layouts.as_published(read_text(name, path, stated, ids))

@@ -5,9 +5,8 @@ also runs as a process of its own, which `unpack` ends when it takes too much me
 """
 
 import csv
-import json
+import glob
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -16,9 +15,10 @@ from importlib import import_module
 from pathlib import Path
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 10**9, 40_000_000, 20_000, 200_000_000
-COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+COMPRESSED = {".gz": "gzip", ".bz2": "bzip2", ".xz": "lzma"}
 WORKBOOKS, JSON = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}, {".json", ".jsonl", ".ndjson"}
 PACKED = {".zip", ".parquet", ".pq", *COMPRESSED, *WORKBOOKS, *JSON}
+RAW = {"maximum_depth": 1, "ignore_errors": True}  # values stay text; a broken line is left empty
 
 
 def check_size(size: int = 0, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
@@ -30,8 +30,8 @@ def unpack(path: Path, folder: Path) -> None:
     import psutil
 
     check_size(size := path.stat().st_size)
-    command = [sys.executable, "-P", "-W", "ignore", __file__, path, folder]
-    with psutil.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
+    command = [sys.executable, "-P", "-W", "ignore", __file__, path.absolute(), folder]
+    with psutil.Popen(command, stderr=subprocess.PIPE, errors="replace") as child:
         try:
             while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
@@ -45,15 +45,15 @@ def unpack(path: Path, folder: Path) -> None:
             with suppress(psutil.Error):
                 child.kill()
     if child.returncode:
-        cause = fault.rpartition("\n")[2].split(": ", 1)[-1]
+        cause = [*re.findall(r"(?m)^[\w.]+: (.*)", fault), "its parser stopped"][0]
         too_large = re.search("MemoryError|memory alloc|limit exceeded", fault)
         raise MemoryError if too_large else OSError(cause)
 
 
 def _convert(path: Path, folder: Path) -> None:
     if (suffix := path.suffix.lower()) in COMPRESSED:
-        with (folder / path.stem).open("wb") as plain:
-            shutil.copyfileobj(import_module(COMPRESSED[suffix]).open(path), plain, 2**20)
+        decompress = import_module("pooch").Decompress(COMPRESSED[suffix], folder / path.stem)
+        decompress(path, "fetch", None)
     elif suffix == ".zip":
         zipfile.ZipFile(path).extractall(folder)
     elif suffix in WORKBOOKS:
@@ -64,32 +64,16 @@ def _convert(path: Path, folder: Path) -> None:
                 with target.open("w", encoding="utf-8", newline="") as file:
                     csv.writer(file).writerows(map(_text, row) for row in sheet.iter_rows())
     else:
-        _to_arrow(path, folder / "table.arrow")
+        duck, name = import_module("duckdb").connect(config={"threads": 1}), glob.escape(str(path))
+        rows = duck.read_json(name, **RAW) if suffix in JSON else duck.read_parquet(name)
+        rows = rows.select("COLUMNS(*) ->> '$'") if suffix in JSON else rows
+        rows.limit(MAX_ROWS + 1).write_csv(str(folder / "table.records"))
 
 
 def _text(cell: object) -> object:
     if isinstance(cell, float) and cell.is_integer():
         return int(cell) if abs(cell) < 1e15 else f"{cell:E}"  # a workbook keeps 15 digits
     return cell
-
-
-def _to_arrow(path: Path, target: Path) -> None:
-    import pyarrow as pa
-    from pyarrow import json as json_lines
-    from pyarrow import parquet
-
-    if path.suffix.lower() in JSON:
-        is_list = re.match(rb"[^{]*\[", (text := path.open("rb")).peek())
-        table = pa.table(pa.array(json.load(text))) if is_list else json_lines.read_json(text)
-        rows, typed, batches = len(table), table.schema, table.to_batches()
-    else:
-        file = parquet.ParquetFile(path)
-        rows, typed, batches = file.metadata.num_rows, file.schema_arrow, file.iter_batches(4096)
-    check_size(0, rows, len(typed), rows * len(typed))
-    full = [f.with_type(f.type.value_type) if hasattr(f.type, "ordered") else f for f in typed]
-    with pa.ipc.new_file(target, schema := pa.schema(full, typed.metadata)) as out:
-        for batch in batches:
-            out.write(batch.cast(schema))  # categories are written out, to show their size
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hybridlib.data.table import MISSING, Table, distinct, filled
+from hybridlib.data.columns import MISSING, Table, distinct, filled
 from hybridlib.errors import InputError
 
 YES = "true|yes|y|(thumbs?.?)?up|liked?|loved?|positive|recommended|👍"
@@ -21,9 +21,10 @@ def _spelled_out(texts: pd.Series) -> pd.Series:
     return texts.mask(texts.str.fullmatch("[★⭐]+☆*"), texts.str.count("[★⭐]").astype(str))
 
 
-def holds_numbers(column: pd.Series) -> bool:
-    texts = _spelled_out(filled(column).drop_duplicates())
-    return bool(len(texts) and texts.str.fullmatch(r"[-+−]?\d*[.,]?\d[\d.,]*").mean() >= 0.5)
+def holds_amounts(column: pd.Series) -> bool:
+    """Whether a column holds numbers, or words that stand for them, and not times."""
+    numeric = _spelled_out(filled(column).drop_duplicates()).str.fullmatch(r"[-+−]?[.,]?\d[\d.,]*")
+    return numeric.sum() >= max(1, len(numeric) / 2) and not looks_like_time(column)
 
 
 def numbers(table: Table, column: pd.Series, missing: str = "") -> tuple[np.ndarray, np.ndarray]:
@@ -34,8 +35,8 @@ def numbers(table: Table, column: pd.Series, missing: str = "") -> tuple[np.ndar
     texts = _spelled_out(given.str.normalize("NFKC").str.replace("−", "-").str.strip("$€£ "))
     found = [_read(texts, mark).mask(empty) for mark in table.stated.get("decimal", ".,")]
     best = max(found, key=lambda values: values.notna().to_numpy()[codes].sum())
-    # Typed cells and comma-separated files have decimal points. Elsewhere 1.234 has two meanings.
-    if table.sep not in (None, ",") and found[0].isna().equals(found[-1].isna()):
+    # Workbooks and comma-separated files have decimal points. Elsewhere 1.234 has two meanings.
+    if table.sep != "," and found[0].isna().equals(found[-1].isna()):
         for unclear in given[best.notna() & (found[0] != found[-1])]:
             raise InputError(
                 f"In {table.name}, the mark in {unclear!r} could set off thousands or "
@@ -66,20 +67,19 @@ def times(column: pd.Series, order: str | None) -> list[np.ndarray]:
         return [_seconds(column)]
     usual = filled(column)
     days = usual.str.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d").all()
-    if not days and pd.to_numeric(usual.astype(object), errors="coerce").count() > len(usual) / 2:
+    if not days and usual.str.fullmatch(r"-?\d+(\.\d*)?([eE].*)?").sum() > len(usual) / 2:
         try:  # millions of plain numbers are read at once
             found = np.asarray(pa.array(column, from_pandas=True).cast(pa.float64(), safe=False))
         except (pa.ArrowException, OverflowError):
             found = pd.to_numeric(column.astype(object), errors="coerce").to_numpy(float)
         found = np.where(abs(found) < 1e20, found, np.nan)
         return [found / 1000.0 ** sum((found > limit).any() for limit in (1e11, 1e14, 1e17))]
+    # The month can be first unless the first number passes 12, and the day unless the second does.
+    top = usual.str.extract(r"^([0-9]{1,2})[-/.] ?([0-9]{1,2})[-/.]").astype(float).max()
+    ways = [order] if order else list(np.compress(top <= 12, ["mdy", "dmy"]))
     codes, texts = distinct(column)
     texts = texts.mask(texts.str.lower().isin(MISSING), "").str.replace(" GMT.*", "", regex=True)
-    # The day can be first unless the second number passes 12, and the month unless the first does.
-    parts = texts.str.extract(r"^([0-9]{1,2})[-/.] ?([0-9]{1,2})[-/.]").astype(float).max()
-    ways = [way for way, month in (("mdy", parts[0]), ("dmy", parts[1])) if month <= 12]
-    ways = [order] if order and parts.notna().all() else ways or ["mdy"] * bool(parts.isna().all())
-    readings = [_seconds(texts, way == "dmy")[codes] for way in ways]
+    readings = [_seconds(texts, way == "dmy")[codes] for way in (ways if top.count() else ["ymd"])]
     given = (texts != "").to_numpy(bool)[codes].sum()
     return list({t.tobytes(): t for t in readings if np.isfinite(t).sum() >= 0.99 * given}.values())
 

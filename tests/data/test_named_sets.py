@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from hybridlib.data import NAMED_SETS, data_folder, is_available, layouts, load, named
+from hybridlib.data import NAMED_SETS, data_folder, is_available, layouts, load
 from hybridlib.errors import InputError
 
 MBID = "f1b1cf71-bd35-4e99-8624-24a6e15f133a"
@@ -45,7 +45,7 @@ FILES = {
         "artists.dat": b'id\tname\turl\tpictureURL\n1\t"Weird Al" Y\tu\tp\n2\tnull\tu\t\n',
     },
     "lastfm-1k": {
-        named.PUBLISHED["lastfm-1k"].ratings.name: LOG.encode(),
+        "userid-timestamp-artid-artname-traid-traname.tsv": LOG.encode(),
         "userid-profile.tsv": b"#id\tgender\tage\tcountry\tregistered\nuser_1\tf\t\tPeru\tFeb 1\n",
     },
 }
@@ -70,16 +70,20 @@ EXPECTED = {
 }
 
 
+def archive_name(name):
+    return layouts.PUBLISHED[name][0].rpartition("/")[2]
+
+
 def archive(name):
-    published, buffer = named.PUBLISHED[name], io.BytesIO()
-    if published.archive.endswith(".zip"):
+    folder, buffer = layouts.PUBLISHED[name][2].partition("/")[0], io.BytesIO()
+    if archive_name(name).endswith(".zip"):
         with zipfile.ZipFile(buffer, "w") as zipped:
             for file, content in FILES[name].items():
-                zipped.writestr(f"{published.ratings.parent}/{file}", content)
+                zipped.writestr(f"{folder}/{file}", content)
     else:
         with tarfile.open(fileobj=buffer, mode="w:gz") as tar:
             for file, content in FILES[name].items():
-                entry = tarfile.TarInfo(f"{published.ratings.parent}/{file}")
+                entry = tarfile.TarInfo(f"{folder}/{file}")
                 entry.size = len(content)
                 tar.addfile(entry, io.BytesIO(content))
     return buffer.getvalue()
@@ -110,9 +114,9 @@ def home(tmp_path, monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        for name, published in named.PUBLISHED.items():
-            url = f"http://127.0.0.1:{server.server_port}/{published.archive}"
-            monkeypatch.setitem(named.PUBLISHED, name, published._replace(url=url))
+        for name, published in layouts.PUBLISHED.items():
+            url = f"http://127.0.0.1:{server.server_port}/{archive_name(name)}"
+            monkeypatch.setitem(layouts.PUBLISHED, name, (url, *published[1:]))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("HYBRIDLIB_DATA", str(tmp_path))
         yield tmp_path, reply
@@ -138,7 +142,7 @@ def test_sample_is_what_its_files_say():
 def test_archive_put_in_place_is_unpacked(home, name):
     folder, _ = home
     assert not is_available(name)
-    saved = folder / named.PUBLISHED[name].archive
+    saved = folder / archive_name(name)
     saved.write_bytes(archive(name))
     assert is_available(name)
     assert contents(load(name)) == EXPECTED[name]
@@ -175,7 +179,7 @@ def test_listening_log_is_known_under_any_name_and_summed_over_blocks(tmp_path):
 
 @pytest.mark.parametrize("name", ["ml-1m", "lastfm-1k"])
 def test_damaged_archive_leaves_no_folder(home, name):
-    saved = home[0] / named.PUBLISHED[name].archive
+    saved = home[0] / archive_name(name)
     saved.write_bytes(archive(name)[:150])
     with pytest.raises(InputError, match="fresh copy"):
         load(name)
@@ -185,8 +189,9 @@ def test_damaged_archive_leaves_no_folder(home, name):
 def test_download(home, monkeypatch):
     body = archive("ml-1m")
     home[1].update(status=200, body=body)
-    checked = named.PUBLISHED["ml-1m"]._replace(checksum=hashlib.sha256(body).hexdigest())
-    monkeypatch.setitem(named.PUBLISHED, "ml-1m", checked)
+    url, _, ratings = layouts.PUBLISHED["ml-1m"]
+    checked = url, hashlib.sha256(body).hexdigest(), ratings
+    monkeypatch.setitem(layouts.PUBLISHED, "ml-1m", checked)
     assert contents(load("ml-1m")) == EXPECTED["ml-1m"]
 
 
@@ -196,7 +201,7 @@ def test_failed_download_leaves_nothing_and_says_what_to_put_where(home, status,
     reply.update(status=status, body=b"not the archive", missing=missing)
     with pytest.raises(InputError) as error:
         load("ml-1m")
-    assert named.PUBLISHED["ml-1m"].url in str(error.value)
+    assert layouts.PUBLISHED["ml-1m"][0] in str(error.value)
     assert str(folder / "ml-1m.zip") in str(error.value)
     assert list(folder.iterdir()) == []
 
@@ -218,7 +223,7 @@ def test_real_sets_agree_with_a_plain_reading(tmp_path, name, file, sep, shape):
     if not is_available(name):
         pytest.skip(f"{name} is not in {data_folder().name}")
     data, totals = load(name), Counter()
-    folder = named.folder_of(name, tmp_path)
+    folder = layouts.folder_of(name, tmp_path)
     for line in (folder / file).read_text().splitlines():
         if line[0].isdigit():
             _, item, value, *_ = line.split(sep)

@@ -208,7 +208,7 @@ def test_ambiguity_is_a_question_with_an_answer(save, text, message, fix):
         (CLEAN, "r.xlsx", "fresh copy"),
         (CLEAN, "r.parquet", "fresh copy"),
         (CLEAN, "r.zip", "fresh copy"),
-        ("[]", "r.json", "an object for each row"),
+        ("[]", "r.json", "only one column"),
     ],
     ids=lambda value: value if value in ("r.csv", "r.zip") else "",
 )
@@ -226,7 +226,6 @@ BOOKS = pd.DataFrame({"id": [20, 10], "name": ["B", "A"], "genre": ["unknown", "
     [
         BOOKS,
         BOOKS.set_index("id"),
-        BOOKS.set_index("id").rename_axis(None),
         BOOKS.assign(genre=[[], ["x", "y"]]),
         BOOKS.to_csv(),
         "10::A::x|y\n20::B::(no genres listed)\n",

@@ -18,7 +18,7 @@ SURVEYS = {
     "transposed": WIDE.T.rename_axis("Film").reset_index(),
     "form": WIDE.rename(columns="How good? [{}]".format)
     .rename_axis("Your name")
-    .assign(Timestamp="3/14/2025 9:05:00", Born=2004, Comments="none, thanks")
+    .assign(Timestamp="3/14/2025 9:05:00", Age=20, Comments="none, thanks")
     .reset_index(),
 }
 
@@ -29,7 +29,7 @@ def test_surveys(save, tmp_path, shape):
     table.to_excel(tmp_path / "s.xlsx", index=False)
     for source in table, save(table), tmp_path / "s.xlsx":
         assert triples(load(source)) == triples(NAMED)
-    assert ("not used: 'Born', 'Comments'" in repr(load(table))) == (shape == "form")
+    assert ("not used: 'Age', 'Comments'" in repr(load(table))) == (shape == "form")
 
 
 def test_a_row_of_averages_is_no_student():

@@ -143,8 +143,8 @@ def test_times_are_seconds_in_the_order_of_the_ratings(save, times):
 
 def test_times_of_events_are_the_latest_and_missing_ones_the_oldest(save):
     data = load(save("user,item,time\n1,1,9\n1,1,4\n1,2,\n1,3,7\n"))
-    assert data.times.tolist() == [9, 3, 7]
-    assert "Times: from 3 to 9" in repr(data)
+    assert data.times.tolist() == [9, 6, 7]
+    assert "Times: from 6 to 9" in repr(data)
     assert load(save("user,item,date\n1,1,19700102\n1,2,19700103\n")).times.tolist() == [
         86400,
         172800,

@@ -1,17 +1,48 @@
-"""A table of cells: finding a column by name, and reading it as text."""
+"""A table's columns: their usual names, finding them by name, and reading them as text."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hybridlib.data.names import is_like, plain
 from hybridlib.errors import InputError
 
-Stated = dict[str, str]  # the arguments that were passed to `load`, as text
+Stated = dict[str, Any]  # the arguments that were passed to `load`, as text
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"]
+PERSON = "user|customer|reader|member|listener|viewer|visitor|reviewer|rater|player|client|person"
+THING = "item|movie|film|book|product|artist|song|track|album|game|article|anime|business|recipe"
+ID = "(id|idx|no|nr|number|code|key)"
+
+# Patterns for columns' names as `plain` spells them. An earlier pattern wins over a later one.
+USER = (
+    f"({PERSON}){ID}|id({PERSON})|uid", f"({PERSON})s?", f"({PERSON})name",
+    f"(student|pupil|respondent|participant|account|steam|profile)({ID}|name)?",
+)  # fmt: skip
+ITEM = (
+    f"({THING}){ID}|id({THING})|iid", r"isbn\d*|asin|sku|stockcode", f"({THING})s?",
+    f"({THING})(name|title)|title",
+    f"parentasin|(video|app|joke|show|course|place|venue|news|beer|podcast|content)({ID}|name)?",
+)  # fmt: skip
+RATING = rf"({PERSON}|{THING}|my|your|star)?(rating|star)s?(\d+to|outof)?\d*|rate|grade|overall"
+COUNT = "(num|n|total)?(play|listen|view|click|purchase|visit)(s|counts?)|counts?|quantity|qty"
+DURATION = "(play|watch)?(hours|minutes)(played|watched)?|(play|watch|listen|dwell)time(forever)?"
+AMOUNT = f"{DURATION}|interactionweight|(review|my)score"
+VALUE = (f"{RATING}|{COUNT}", "score|value|weight|liked?|preference", AMOUNT)
+TIME = (
+    "timestamp|datetime|ts|unix.*time", "(rating|review)?date(rated)?|ratedat|ratedon",
+    "time|(created|updated)(at)?|when|.*(date|timestamp)|date.*",
+    "(event|review|rating|order|start|completion)time|.*ed(at|on)|datum|zeitstempel",
+)  # fmt: skip
+TITLE = (f"({THING})?title", f"({THING})?name", "description")
+GENRES = (f"({THING})?(genres?|category|categories)", "tags?|labels?|attributes", "class")
+PERSONAL = "age|gender|sex|occupation|country"
+KNOWN = "|".join((*USER, *ITEM, *VALUE, *TIME[:2], *TITLE, *GENRES, PERSONAL, "id"))
+USUAL = {"user": USER, "item": ITEM, "value": VALUE}
+TYPED = r":(token|float)(_seq)?$"  # as in RecBole's `user_id:token`
 
 
 @dataclass
@@ -22,7 +53,7 @@ class Table:
     cells: pd.DataFrame
     stated: Stated
     named: bool = True
-    sep: str | None = None  # None unless the cells were split from text
+    sep: str = ","
     too_long: tuple[int, ...] = ()  # the rows with more cells than there are columns
     notes: list[str] = field(default_factory=list)
 
@@ -53,9 +84,11 @@ class Table:
         names = [stated] if stated in self.cells else stated.split(",")
         return list(dict.fromkeys(filter(None, (self._column(argument, n.strip()) for n in names))))
 
-    def holds(self, name: str, ids: pd.Index) -> int:
-        """How many of these ids a column holds."""
-        return len(set(as_ids(distinct(self.cells[name])[1]).tolist()).intersection(ids.tolist()))
+    def key(self, patterns: Iterable[str], ids: pd.Index, least: float = 0) -> str | None:
+        """Of the columns named like this, the one with most of the ids, and more than `least`."""
+        texts = {name: as_ids(distinct(self.cells[name])[1]) for name in self.matching(*patterns)}
+        held = {name: len({*texts[name].tolist()} & {*ids.tolist()}) for name in texts}
+        return max((n for n in held if held[n] > least), key=held.__getitem__, default=None)
 
     def _column(self, argument: str, stated: str) -> str | None:
         names = list(self.cells)
@@ -65,6 +98,15 @@ class Table:
             return next(iter(found), None)
         fix = f"set {argument}= to one of {listed(names)}"
         raise InputError(f"{self.name} has no column {stated!r}: {fix}.")
+
+
+def plain(name: str) -> str:
+    """A name without case, punctuation or a remark in brackets: `User-ID (new)` is `userid`."""
+    return re.sub(rf"{TYPED}|\(.*\)|[\W_]", "", name[:200].casefold())
+
+
+def is_like(name: str, *patterns: str) -> bool:
+    return bool(re.fullmatch("|".join(patterns), plain(name)))
 
 
 def cell_text(cell: object) -> str:
