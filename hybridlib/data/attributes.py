@@ -10,16 +10,7 @@ from itertools import chain, islice
 import pandas as pd
 
 from hybridlib.data import columns
-from hybridlib.data.columns import (
-    Table,
-    as_ids,
-    as_text,
-    distinct,
-    filled,
-    listed,
-    loosely,
-    rows_of,
-)
+from hybridlib.data.columns import Table, as_ids, as_text, distinct, filled, listed, loosely
 from hybridlib.data.values import numbers
 from hybridlib.errors import InputError
 
@@ -71,7 +62,7 @@ def describe(table: Table | None, ids: pd.Index, like: str) -> pd.DataFrame:
         fault = f"Row {table.too_long[0]} of {table.name} has more cells than there are columns"
         if len(table.too_long) > max(1, len(keys) / 20):
             raise InputError(f"{fault}: put quotes around cells that hold the separator.")
-        table.notes.append(f"{fault}; cut off the extra cells of {rows_of(len(table.too_long))}")
+        table.notes.append(f"{fault}; cut off the rest, here and in any other such row")
     if len(lacking):
         some = f"{len(lacking):,} of {len(ids):,} {kind}s, such as {lacking[0][:40]!r}"
         table.notes.append(f"The {kind}s table lacks {some}")

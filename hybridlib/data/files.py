@@ -29,7 +29,7 @@ ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 def read_text(name: str, path: Path, stated: Stated, ids: Collection[str]) -> Table:
     """The rows below any header. `ids` are those that a table of items or users should hold."""
     form = stated | WRITTEN.get(path.suffix, {})
-    content, notes = _utf8(name, path.read_bytes(), form.get("encoding"))
+    content, notes = _utf8(name, path.read_bytes() or b"\n", form.get("encoding"))
     sep = SEPARATORS.get(sep := form.get("sep", ""), sep) or _separator(content)
     grid = _split(content, sep)
     top = grid[:100].astype(object).map(cell_text)

@@ -10,7 +10,6 @@ from hybridlib.data.columns import TIME, USUAL, Table, as_text, filled, is_like,
 from hybridlib.data.values import NO, holds_amounts, looks_like_time, numbers
 from hybridlib.errors import InputError
 
-Roles = dict[str, str]  # the column of the user and the item, and of any value and time
 KINDS = ("user", "item")
 NOT_FEEDBACK = rf".*(id|price|year|zip|date)|{columns.ID}|age|index.*|row.*|unnamed.*|invoice.*"
 OPINION = ".*(thumb|recommend|sentiment|opinion|verdict|reaction|vote|like|feedback|rating).{0,4}"
@@ -18,8 +17,8 @@ PEOPLE = (*columns.USER, "(whatis)?(your|full|first|nick)?name", "(your)?email(a
 TOTALS = "totals?|average|mean|sum"
 
 
-def find_roles(table: Table) -> Roles:
-    """The columns of a table that has a row for each rating or event."""
+def find_roles(table: Table) -> dict[str, str]:
+    """The columns of the user and the item, and of any value and time."""
     if len(names := list(table.cells)) < 2:
         fix = 'give it a user and an item column, or name its separator, as in sep=";"'
         raise InputError(f"{table.name} has only one column: {fix}.")
@@ -63,7 +62,7 @@ def value_advice(table: Table, names: list[str]) -> str:
     return f'value="{next((name for name in names if holds_amounts(table.cells[name])), "none")}"'
 
 
-def _check_unused(table: Table, roles: Roles) -> None:
+def _check_unused(table: Table, roles: dict[str, str]) -> None:
     """Opinions under an unknown name must not pass for a log of events."""
     for name in table.cells.columns.drop(list(roles.values())):
         cells = filled(table.cells[name])
@@ -106,8 +105,8 @@ def unfold(table: Table) -> None:
             f'{table.name} looks like a matrix: pass rows="users" if it has a row for each user, '
             'rows="items" if for each item, or else rows="ratings".'
         )
-    totals = ids.str.fullmatch(f"({TOTALS}):?", case=False).to_numpy(bool)
-    row, column = np.nonzero((np.isfinite(found) | text).T & numeric & ~totals[:, None])
+    totals = ids.mask(ids == "", as_text(cells.iloc[:, 0])).str.fullmatch(f"(?i:{TOTALS}):?")
+    row, column = np.nonzero((np.isfinite(found) | text).T & np.outer(~totals, numeric))
     labels = pd.Index([re.sub(r"(?s)^[^[]*\[(.+)\]$", r"\1", name) for name in asked])  # Q [Item]
     rest = cells.columns.difference([*np.compress(numeric, asked), key], sort=False)[:50]
     answers = cells[rest].assign(**{kind: ids.mask(ids == "", "Row " + ids.index.astype(str))})

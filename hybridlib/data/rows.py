@@ -6,7 +6,7 @@ import pandas as pd
 from hybridlib.data import columns
 from hybridlib.data.columns import Table, as_ids, as_text, distinct, listed, loosely, rows_of
 from hybridlib.data.feedback import Feedback
-from hybridlib.data.roles import KINDS, Roles, value_advice
+from hybridlib.data.roles import KINDS, value_advice
 from hybridlib.data.values import numbers, times
 from hybridlib.errors import InputError
 
@@ -19,7 +19,7 @@ SPOILT_IDS = {
 }
 
 
-def read_pairs(table: Table, roles: Roles) -> tuple[pd.DataFrame, Feedback]:
+def read_pairs(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, Feedback]:
     """One sorted row (user, item, rating, time) for each pair, and the kind of feedback."""
     cells, notes, missing = table.cells, table.notes, table.stated.get("missing", "")
     if (title := table.stated.get("title")) in cells:  # for items with no id

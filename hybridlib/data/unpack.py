@@ -31,19 +31,18 @@ def unpack(path: Path, folder: Path) -> None:
 
     check_size(size := path.stat().st_size)
     command = [sys.executable, "-P", "-W", "ignore", __file__, path.absolute(), folder]
-    with psutil.Popen(command, stderr=subprocess.PIPE, errors="replace") as child:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, errors="replace") as child:
         try:
             while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     fault = child.communicate(timeout=0.01)[1].strip()
                 with suppress(psutil.Error):  # on Windows, Python starts through a launcher
-                    memory = sum(p.memory_info().rss for p in (child, *child.children()))
-                    if memory > min(300e6 + 20 * size, 1.5e9):
+                    family = (parent := psutil.Process(child.pid), *parent.children())
+                    if sum(p.memory_info().rss for p in family) > min(300e6 + 20 * size, 1.5e9):
                         raise MemoryError
                 check_size(sum(file.stat().st_size for file in folder.rglob("*")))
         finally:
-            with suppress(psutil.Error):
-                child.kill()
+            child.kill()
     if child.returncode:
         cause = [*re.findall(r"(?m)^[\w.]+: (.*)", fault), "its parser stopped"][0]
         too_large = re.search("MemoryError|memory alloc|limit exceeded", fault)
