@@ -87,7 +87,7 @@ def _items(table: Table, cells: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         if name in flags:
             return _split(name, r"\|") if cell.lower() in ("1", "true") else []
         if cell.startswith("[") and cell.endswith("]"):  # a list, as pandas saves it
-            cell = "|".join(label.strip(" '\"") for label in cell[1:-1].split(","))
+            cell = "|".join(s.strip(" '\"") for s in cell[1:-1].replace("\\'", "'").split(","))
         marks = r"\|" if "|" in cell else " " if name.endswith(":token_seq") else "[,;]"
         return [f"{name}={label}" if len(genres) > 1 else label for label in _split(cell, marks)]
 

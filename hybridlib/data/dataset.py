@@ -179,8 +179,7 @@ class Dataset:
 
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
-        table = self.items[["title", "genres"]].iloc[rows]
-        table = table.assign(popularity=self.popularity.to_numpy()[rows])
+        table = self.items[["title", "genres"]].assign(popularity=self.popularity).iloc[rows]
         return table.rename_axis("item").reset_index()
 
     def __repr__(self) -> str:

@@ -19,7 +19,6 @@ from hybridlib.errors import InputError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
 QUOTING: tuple[dict, ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
-COLUMNS = ("user", "item", "value", "time", "items_id", "title", "genres", "users_id", "attributes")
 NUMBER = r"[-+]?[.,]?\d[-+\d.,:/ TZ]*"  # or a date
 PLAIN = {"sep": ",", "encoding": "utf-8"}
 WRITTEN = {".sheet": PLAIN, ".records": PLAIN | {"header": "1"}}  # by `unpack`
@@ -38,7 +37,7 @@ def read_text(name: str, path: Path, stated: Stated, ids: Collection[str]) -> Ta
         raise InputError(f"{name} is empty: give it rows, starting near the top.")
     first = (widths >= min(2, widths.max())).idxmax()  # a title fills just one cell
     if (header := form.get("header")) is None:
-        named = {plain(stated.get(argument, "")) for argument in COLUMNS} - {"", "none"}
+        named = {plain(stated[a]) for a in stated if a != "missing"} - {"", "none"}
         row = _header_row(top.loc[first:, (top != "").any()].iloc[:30, :50], named, ids)
     elif header.lower() in ("none", *map(str, top.index)):
         row = int(header) if header.isdecimal() else None
@@ -84,8 +83,9 @@ def _split(content: bytes, sep: str) -> pd.DataFrame:
     """A grid of text, as wide as the usual rows near the top."""
     mark = sep if len(sep.encode()) == 1 else "\x1f"  # the parsers split on one byte
     content = content.replace(sep.encode(), mark.encode()) if mark != sep else content
-    height, marks = content.count(b"\n") or 1, content.count(mark.encode())
-    check_size(0, height, marks // height, marks)
+    check_size(rows=(height := content.count(b"\n")))
+    if any(content.find(b"\n", at - 2**20, at) < 0 for at in range(2**20, len(content), 2**20)):
+        raise ValueError("a line is longer than 1 MB")
 
     def rows(text: bytes) -> Iterator[list[str]]:
         lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")

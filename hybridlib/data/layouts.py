@@ -62,7 +62,7 @@ LISTEN = rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}"
 PLAYS = """
 SELECT user, coalesce(id, title) item, title, count(*) plays, max(try_cast(t AS timestamp)) "time"
 FROM read_csv(?, encoding=?, sep='\t', quote='', escape='', auto_detect=false, store_rejects=true,
-    columns={user: text, t: text, id: text, title: text, track_id: text, track: text})
+    columns={user: text, t: text, id: text, title: text, a: text, b: text}, hive_partitioning=0)
 GROUP BY ALL ORDER BY plays DESC, title DESC
 """
 
@@ -123,10 +123,9 @@ def folder_of(name: str, scratch: str) -> Path:
             unpack(str(archive), "fetch", None)
             return _unpacked(name) or next(to.rglob(file)).parent.rename(keep / name)
     except Exception as error:
-        cause = "wrong checksum" if type(error) is ValueError else type(error).__name__
         raise InputError(
-            f"Could not get {name} ({cause}): check that the disk has room, and save a fresh copy "
-            f"of {url} as {archive}, or set HYBRIDLIB_DATA to a folder that holds it."
+            f"Could not get {name} ({error!r:.90}): check that the disk has room, and save a fresh "
+            f"copy of {url} as {archive}, or set HYBRIDLIB_DATA to a folder that holds it."
         ) from None
 
 

@@ -123,7 +123,7 @@ def _read_file(name: str, path: Path, stated: Stated, ids: Collection[str]) -> T
 
 def _from_frame(name: str, frame: pd.DataFrame, stated: Stated) -> Table:
     check_size(rows=len(frame))
-    if any(frame.index.names) or frame.index.dtype.kind == "O":  # the index holds ids
+    if any(frame.index.names) or frame.index.dtype.kind == "O" or frame.empty:  # ids as the index
         frame = frame.reset_index(drop=bool(set(frame.index.names) & set(frame)))
     named = list(frame) != list(range(frame.shape[1]))
     return Table(name, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), stated, named)

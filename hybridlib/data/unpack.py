@@ -63,10 +63,13 @@ def _convert(path: Path, folder: Path) -> None:
                 with target.open("w", encoding="utf-8", newline="") as file:
                     csv.writer(file).writerows(map(_text, row) for row in sheet.iter_rows())
     else:
-        duck, name = import_module("duckdb").connect(config={"threads": 1}), glob.escape(str(path))
-        rows = duck.read_json(name, **RAW) if suffix in JSON else duck.read_parquet(name)
-        rows = rows.select("COLUMNS(*) ->> '$'") if suffix in JSON else rows
-        rows.limit(MAX_ROWS + 1).write_csv(str(folder / "table.records"))
+        duck = import_module("duckdb").connect(config={"threads": 1})
+        read, options = (duck.read_json, RAW) if suffix in JSON else (duck.read_parquet, {})
+        rows = read(glob.escape(str(path)), hive_partitioning=False, **options)
+        if suffix in JSON and len(rows.limit(2)) < 2:
+            raise ValueError("it needs an object for each row, and no byte-order mark")
+        rows = rows.limit(min(MAX_ROWS, MAX_CELLS // len(rows.columns)) + 1)  # enough to be refused
+        rows.select("COLUMNS(*)->>'$'" if suffix in JSON else "*").write_csv(f"{folder}/t.records")
 
 
 def _text(cell: object) -> object:

@@ -86,7 +86,7 @@ def times(column: pd.Series, order: str | None) -> list[np.ndarray]:
 
 def _seconds(column: pd.Series, dayfirst: bool = False) -> np.ndarray:
     seconds = np.full(len(column), np.nan)
-    for form in None, "mixed":  # the first cell's format is quick, and the rest go one by one
+    for form in "ISO8601", None, "mixed":  # quickest first; None is the first cell's format
         left = np.isnan(seconds)
         with warnings.catch_warnings(action="ignore"):
             dates = pd.to_datetime(column[left], "coerce", dayfirst, utc=True, format=form)

@@ -208,7 +208,7 @@ def test_ambiguity_is_a_question_with_an_answer(save, text, message, fix):
         (CLEAN, "r.xlsx", "fresh copy"),
         (CLEAN, "r.parquet", "fresh copy"),
         (CLEAN, "r.zip", "fresh copy"),
-        ("[]", "r.json", "only one column"),
+        (FRAME.to_json(), "r.json", "an object for each row"),
     ],
     ids=lambda value: value if value in ("r.csv", "r.zip") else "",
 )

@@ -178,3 +178,30 @@ def test_common_names(names):
 def test_either_way_of_escaping_a_quote(save, rows, cell):
     text = '"user";"item"\n' + "".join(f'"{n}";"x"\n' for n in range(rows)) + f'"0";{cell}\n'
     assert load(save(text)).items.index.tolist() == ['A "B"; C', "x"]
+
+
+def test_a_forms_row_of_totals_is_no_student():
+    form = WIDE.astype(float).reset_index()
+    form.insert(0, "Timestamp", "2025-03-14 09:05")
+    form.loc[40] = ["Total", "", *WIDE.sum()]
+    assert triples(load(form)) == triples(NAMED)
+
+
+def test_a_question_on_another_scale_stops_a_survey():
+    assert triples(advised(WIDE.assign(Born=2004), "'Born' 2004")) == triples(NAMED)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_a_path_is_only_a_path(tmp_path, suffix):
+    (folder := tmp_path / "it's" / "rating=9").mkdir(parents=True)
+    for name, table in ("r[1]", CLUB), ("r1", CLUB[:9]):
+        lines = table.to_json(orient="records", lines=True).encode()
+        (folder / f"{name}.{suffix}").write_bytes(
+            lines if suffix == "jsonl" else table.to_parquet()
+        )
+    assert triples(load(folder / f"r[1].{suffix}")) == triples(CLUB)
+
+
+def test_json_values_stay_as_written(save):
+    lines = '{"user": "01-02-2024", "item": 7}\n{"user": "03-04-2024", "item": "x"}\n'
+    assert triples(load(save(lines, "r.jsonl"))) == [("01-02-2024", "7", 1), ("03-04-2024", "x", 1)]

@@ -162,3 +162,8 @@ def test_day_or_month_first_is_settled_by_the_summarys_advice(save):
     path = save("user,item,date\n1,1,02/01/1970\n1,2,01/02/1970\n")
     assert load(path).times is None
     assert load(path, **advice(load(path))).times.tolist() == [86400, 31 * 86400]
+
+
+def test_a_date_that_starts_with_the_year_is_not_turned_round(save):
+    data = load(save("user,item,date\n1,1,1970-01-02\n1,2,25/01/1970\n"))
+    assert data.times.tolist() == [86400, 24 * 86400]
