@@ -119,3 +119,22 @@ def fuzz(save, seed, name):
 def test_any_bytes_give_a_dataset_or_an_input_error(save):
     names = ["r.csv"] * 120 + list(PACKED) * 2
     assert {fuzz(save, seed, name) for seed, name in enumerate(names)} == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(TEXT + "," * 2**21, "longer than 1 MB"), (("a," * 2000 + "\n") * 99 + TEXT * 20, "wider")],
+    ids=["line", "top"],
+)
+def test_text_that_would_make_a_huge_grid(save, text, message):
+    with pytest.raises(InputError, match=message):
+        load(save(text))
+
+
+def test_the_limit_counts_all_that_an_archive_holds(tmp_path, monkeypatch):
+    with zipfile.ZipFile(path := tmp_path / "r.zip", "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("ratings.csv", TEXT)
+        zipped.writestr("padding.bin", bytes(10**6))
+    monkeypatch.setattr(unpack, "MAX_BYTES", 10**5)
+    with pytest.raises(InputError, match="past the limit"):
+        load(path)

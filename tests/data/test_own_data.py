@@ -308,3 +308,26 @@ def test_labels_are_merged_by_spelling_but_ids_are_not(save):
     data = load(save("user,item\nAnn,1\nANN,1\nBo,1\n"), users=users)
     assert data.users["attributes"].tolist() == ["city=Paris", "age=18|city=Paris", "city=Paris"]
     assert "such as 'ANN', 'Ann'" in repr(data)
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [({"encoding": "utf-8"}, "is not in utf-8"), ({"feedback": "stars"}, "one of 'ratings'")],
+)
+def test_a_wrong_argument_is_refused(save, argument, message):
+    with pytest.raises(InputError, match=message):
+        load(save(CLEAN.encode("latin-1")), **argument)
+
+
+def test_both_spellings_of_an_accent_are_one_id(save):
+    assert load(save("user,item\nZo\u00e9,1\nZoe\u0301,2\n")).users.index.tolist() == ["Zoé"]
+
+
+def test_an_index_of_text_holds_the_ids():
+    titles = pd.DataFrame({"title": ["Bond"]}, ["007"])
+    assert load(FRAME, items=titles).items.loc["007", "title"] == "Bond"
+
+
+def test_titles_with_unquoted_commas_are_refused(save):
+    with pytest.raises(InputError, match=r"Row 2 .* more cells"):
+        load(PAIRS, items=save("item,title,genre\n10,Fly, The,x\n20,Ring, The,y\n"))

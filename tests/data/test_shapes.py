@@ -205,3 +205,17 @@ def test_a_path_is_only_a_path(tmp_path, suffix):
 def test_json_values_stay_as_written(save):
     lines = '{"user": "01-02-2024", "item": 7}\n{"user": "03-04-2024", "item": "x"}\n'
     assert triples(load(save(lines, "r.jsonl"))) == [("01-02-2024", "7", 1), ("03-04-2024", "x", 1)]
+
+
+@pytest.mark.parametrize(
+    "other", [TITLES[:3], CLUB.assign(title="Loved it")], ids=["few", "reviews"]
+)
+def test_other_tables_with_titles_are_not_taken_for_the_items(save, other):
+    data = load(save(CLUB, "ratings.csv", {"extra.csv": other}).parent)
+    assert data.notes[-1] == "Files or sheets not used: 'extra.csv'"
+
+
+def test_a_table_whose_users_repeat_is_no_survey():
+    table = CLUB.set_axis(["user", "Buch", "Note"], axis=1).assign(a=1, b=2, c=3, d=4, e=5)
+    with pytest.raises(InputError, match="no column known as the item"):
+        load(table)

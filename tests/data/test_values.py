@@ -167,3 +167,20 @@ def test_day_or_month_first_is_settled_by_the_summarys_advice(save):
 def test_a_date_that_starts_with_the_year_is_not_turned_round(save):
     data = load(save("user,item,date\n1,1,1970-01-02\n1,2,25/01/1970\n"))
     assert data.times.tolist() == [86400, 24 * 86400]
+
+
+def test_an_hour_is_added_where_ones_are_no_rule():
+    played = CLUB.assign(hours=CLUB["rating"] + 0.5, device="pc").drop(columns="rating")
+    data = load(pd.concat([played, played[:30].assign(hours=1)]))
+    assert data.ratings["rating"].sum() == played["hours"].sum() + 30
+
+
+def test_a_few_zeros_are_kept_until_the_summarys_advice_is_followed():
+    table = CLUB.assign(rating=CLUB["rating"].mask(CLUB.index < 30, 0))
+    assert triples(load(table)) == triples(table)
+    assert triples(load(table, **advice(load(table)))) == triples(CLUB[30:])
+
+
+def test_unreadable_times_cannot_settle_a_repeat(save):
+    path = save("user,item,rating,date\n1,1,5,today\n1,1,2,last week\n1,2,3,2024-01-31\n")
+    assert triples(advised(path, "cannot be read")) == [("1", "1", 2), ("1", "2", 3)]

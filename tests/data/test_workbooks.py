@@ -4,6 +4,7 @@ import struct
 import zipfile
 from xml.sax.saxutils import escape
 
+import openpyxl
 import pytest
 import xlwt
 
@@ -78,3 +79,11 @@ def test_ratings_and_titles(tmp_path, write):
     data = load(path)
     assert triples(data) == triples(RATINGS)
     assert data.items["title"].to_dict() == dict(TITLES.values.tolist())
+
+
+def test_a_remark_beside_the_table_costs_no_row(tmp_path):
+    RATINGS.to_excel(path := tmp_path / "r.xlsx", index=False)
+    book = openpyxl.load_workbook(path)
+    book.active["F5"] = "ask Zoé"
+    book.save(path)
+    assert triples(load(path)) == triples(RATINGS)
