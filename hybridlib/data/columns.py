@@ -129,7 +129,7 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     elif column.dtype == np.float32:  # keep 3.7 from becoming 3.700000047
         column = column.astype(str).astype(float)
     codes, cells = pd.factorize(column, use_na_sentinel=False)
-    merged, texts = pd.factorize(pd.Series(list(map(cell_text, cells.tolist())), dtype=str))
+    merged, texts = pd.factorize(np.array(list(map(cell_text, cells.tolist())), object))
     return merged[codes], pd.Series(texts, dtype=str)
 
 

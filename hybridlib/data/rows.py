@@ -47,8 +47,8 @@ def read_pairs(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, Feedb
     for kind, column in coded.items():
         for pattern, (why, fix) in SPOILT_IDS.items():
             drop(np.asarray(column.categories.str.contains(pattern))[column.codes], why, fix, kind)
-        if len(twins := (keys := column.categories.map(loosely))[keys.duplicated()]):
-            pair = listed(sorted(column.categories[keys == twins[0]]))
+        if not (keys := pd.Index(map(loosely, column.categories.tolist()), object)).is_unique:
+            pair = listed(sorted(column.categories[keys == keys[keys.duplicated()][0]]))
             notes.append(f"Kept apart {kind} ids that are spelled nearly alike, such as {pair}")
 
     unused = list(cells.columns.drop(list(roles.values())))

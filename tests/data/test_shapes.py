@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from hybridlib.data import load
+from hybridlib.errors import InputError
 from tests.data.club import CLUB, TITLES, advice, advised, triples
 
 NAMED = CLUB.assign(
