@@ -150,9 +150,9 @@ class Dataset:
         titles, whole = self.items["title"].tolist(), defaultdict(list)
         for row, title in enumerate(titles):  # such as `Boot, Das (Boat, The) (1981)`
             year = title.removeprefix(full := re.sub(YEAR, "", title))
-            names = re.split(r" \((?:a\.k\.a\. )?(.*?)\)", full) if year else []
-            for name in {_key(name + end) for name in {full, *names} - {""} for end in {"", year}}:
-                whole[name].append(row)
+            names = {full, *re.split(r" \((?:a\.k\.a\. )?(.*?)\)", full if year else "")} - {""}
+            for key in {key for name in names for end in {"", year} for key in _keys(name + end)}:
+                whole[key].append(row)
         return [" " + " ".join(_words(title)) for title in titles], whole
 
     def _match(self, text: str, n: int) -> tuple[list[int], list[int]]:
@@ -164,7 +164,7 @@ class Dataset:
         from rapidfuzz import fuzz, process
 
         (spaced, names), popularity = self._titles, self.popularity.to_numpy()
-        typed, whole = _words(text)[:20], names.get(_key(text), [])
+        typed, whole = _words(text)[:20], names.get(_keys(text)[0], [])
         rows = list(range(len(spaced))) if typed or not text.strip() else []
         for word in typed:
             rows = [row for row in rows if word in spaced[row]]
@@ -218,10 +218,10 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", bare.replace("&", " and "))
 
 
-def _key(title: str) -> str:
-    """The same for `Godfather, The`, `the godfather` and `Godfather`."""
-    title = re.sub("^(the|an?) ", "", MOVED.sub(r"\2 \1", title.strip().casefold()))
-    return "".join(_words(title)) or title
+def _keys(title: str) -> list[str]:
+    """One spelling for `Godfather, The` and `the godfather`, and then that without the article."""
+    title = MOVED.sub(r"\2 \1", title.strip().casefold())
+    return ["".join(_words(each)) or each for each in (title, re.sub("^(the|an?) ", "", title))]
 
 
 def _indicators(labels: pd.Series) -> sparse.csr_array | None:

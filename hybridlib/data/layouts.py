@@ -63,7 +63,7 @@ PLAYS = """
 SELECT user, coalesce(id, title) item, title, count(*) plays, max(try_cast(t AS timestamp)) "time"
 FROM read_csv(?, encoding=?, sep='\t', quote='', escape='', auto_detect=false, store_rejects=true,
     columns={user: text, t: text, id: text, title: text, a: text, b: text}, hive_partitioning=0)
-GROUP BY user, id, title ORDER BY plays DESC, title DESC
+GROUP BY ALL ORDER BY plays DESC, "time" DESC
 """
 
 

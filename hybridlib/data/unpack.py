@@ -30,7 +30,7 @@ def unpack(path: Path, folder: Path) -> None:
     import psutil
 
     check_size(size := path.stat().st_size)
-    command = [sys.executable, "-P", "-W", "ignore", __file__, path.absolute(), folder]
+    command = [sys.executable, "-P", "-W", "ignore", __file__, str(path.absolute()), str(folder)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, errors="replace") as child:
         try:
             while child.returncode is None:
