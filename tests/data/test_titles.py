@@ -23,7 +23,7 @@ def films():
         ("her", "Her (2013)"),
         ("pi", "Pi (1998)"),
         ("The Godfather", "Godfather, The (1972)"),
-        ("The Hunger", "Hunger, The (1983)"),
+        ("The Hunger", "The Hunger (1983)"),
         ("godfather", "Godfather, The (1972)"),
         ("se7en", "Seven (a.k.a. Se7en) (1995)"),
         ("300", "300 (2007)"),
