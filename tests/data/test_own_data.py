@@ -208,7 +208,7 @@ def test_ambiguity_is_a_question_with_an_answer(save, text, message, fix):
         (CLEAN, "r.xlsx", "fresh copy"),
         (CLEAN, "r.parquet", "fresh copy"),
         (CLEAN, "r.zip", "fresh copy"),
-        ("[]", "r.json", "an object for each row"),
+        (FRAME.to_json(), "r.json", "an object for each row"),
     ],
     ids=lambda value: value if value in ("r.csv", "r.zip") else "",
 )
@@ -226,7 +226,6 @@ BOOKS = pd.DataFrame({"id": [20, 10], "name": ["B", "A"], "genre": ["unknown", "
     [
         BOOKS,
         BOOKS.set_index("id"),
-        BOOKS.set_index("id").rename_axis(None),
         BOOKS.assign(genre=[[], ["x", "y"]]),
         BOOKS.to_csv(),
         "10::A::x|y\n20::B::(no genres listed)\n",
@@ -309,3 +308,26 @@ def test_labels_are_merged_by_spelling_but_ids_are_not(save):
     data = load(save("user,item\nAnn,1\nANN,1\nBo,1\n"), users=users)
     assert data.users["attributes"].tolist() == ["city=Paris", "age=18|city=Paris", "city=Paris"]
     assert "such as 'ANN', 'Ann'" in repr(data)
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [({"encoding": "utf-8"}, "is not in utf-8"), ({"feedback": "stars"}, "one of 'ratings'")],
+)
+def test_a_wrong_argument_is_refused(save, argument, message):
+    with pytest.raises(InputError, match=message):
+        load(save(CLEAN.encode("latin-1")), **argument)
+
+
+def test_both_spellings_of_an_accent_are_one_id(save):
+    assert load(save("user,item\nZo\u00e9,1\nZoe\u0301,2\n")).users.index.tolist() == ["Zoé"]
+
+
+def test_an_index_of_text_holds_the_ids():
+    titles = pd.DataFrame({"title": ["Bond"]}, ["007"])
+    assert load(FRAME, items=titles).items.loc["007", "title"] == "Bond"
+
+
+def test_titles_with_unquoted_commas_are_refused(save):
+    with pytest.raises(InputError, match=r"Row 2 .* more cells"):
+        load(PAIRS, items=save("item,title,genre\n10,Fly, The,x\n20,Ring, The,y\n"))

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from hybridlib.data import load
+from hybridlib.errors import InputError
 from tests.data.club import CLUB, TITLES, advice, advised, triples
 
 NAMED = CLUB.assign(
@@ -18,7 +19,7 @@ SURVEYS = {
     "transposed": WIDE.T.rename_axis("Film").reset_index(),
     "form": WIDE.rename(columns="How good? [{}]".format)
     .rename_axis("Your name")
-    .assign(Timestamp="3/14/2025 9:05:00", Born=2004, Comments="none, thanks")
+    .assign(Timestamp="3/14/2025 9:05:00", Age=20, Comments="none, thanks")
     .reset_index(),
 }
 
@@ -29,7 +30,7 @@ def test_surveys(save, tmp_path, shape):
     table.to_excel(tmp_path / "s.xlsx", index=False)
     for source in table, save(table), tmp_path / "s.xlsx":
         assert triples(load(source)) == triples(NAMED)
-    assert ("not used: 'Born', 'Comments'" in repr(load(table))) == (shape == "form")
+    assert ("not used: 'Age', 'Comments'" in repr(load(table))) == (shape == "form")
 
 
 def test_a_row_of_averages_is_no_student():
@@ -178,3 +179,44 @@ def test_common_names(names):
 def test_either_way_of_escaping_a_quote(save, rows, cell):
     text = '"user";"item"\n' + "".join(f'"{n}";"x"\n' for n in range(rows)) + f'"0";{cell}\n'
     assert load(save(text)).items.index.tolist() == ['A "B"; C', "x"]
+
+
+def test_a_forms_row_of_totals_is_no_student():
+    form = WIDE.astype(float).reset_index()
+    form.insert(0, "Timestamp", "2025-03-14 09:05")
+    form.loc[40] = ["Total", "", *WIDE.sum()]
+    assert triples(load(form)) == triples(NAMED)
+
+
+def test_a_question_on_another_scale_stops_a_survey():
+    assert triples(advised(WIDE.assign(Born=2004), "'Born' 2004")) == triples(NAMED)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_a_path_is_only_a_path(tmp_path, suffix):
+    (folder := tmp_path / "it's" / "rating=9").mkdir(parents=True)
+    for name, table in ("r[1]", CLUB), ("r1", CLUB[:9]):
+        lines = table.to_json(orient="records", lines=True).encode()
+        (folder / f"{name}.{suffix}").write_bytes(
+            lines if suffix == "jsonl" else table.to_parquet()
+        )
+    assert triples(load(folder / f"r[1].{suffix}")) == triples(CLUB)
+
+
+def test_json_values_stay_as_written(save):
+    lines = '{"user": "01-02-2024", "item": 7}\n{"user": "03-04-2024", "item": "x"}\n'
+    assert triples(load(save(lines, "r.jsonl"))) == [("01-02-2024", "7", 1), ("03-04-2024", "x", 1)]
+
+
+@pytest.mark.parametrize(
+    "other", [TITLES[:3], CLUB.assign(title="Loved it")], ids=["few", "reviews"]
+)
+def test_other_tables_with_titles_are_not_taken_for_the_items(save, other):
+    data = load(save(CLUB, "ratings.csv", {"extra.csv": other}).parent)
+    assert data.notes[-1] == "Files or sheets not used: 'extra.csv'"
+
+
+def test_a_table_whose_users_repeat_is_no_survey():
+    table = CLUB.set_axis(["user", "Buch", "Note"], axis=1).assign(a=1, b=2, c=3, d=4, e=5)
+    with pytest.raises(InputError, match="no column known as the item"):
+        load(table)

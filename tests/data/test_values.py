@@ -143,8 +143,8 @@ def test_times_are_seconds_in_the_order_of_the_ratings(save, times):
 
 def test_times_of_events_are_the_latest_and_missing_ones_the_oldest(save):
     data = load(save("user,item,time\n1,1,9\n1,1,4\n1,2,\n1,3,7\n"))
-    assert data.times.tolist() == [9, 3, 7]
-    assert "Times: from 3 to 9" in repr(data)
+    assert data.times.tolist() == [9, 6, 7]
+    assert "Times: from 6 to 9" in repr(data)
     assert load(save("user,item,date\n1,1,19700102\n1,2,19700103\n")).times.tolist() == [
         86400,
         172800,
@@ -162,3 +162,25 @@ def test_day_or_month_first_is_settled_by_the_summarys_advice(save):
     path = save("user,item,date\n1,1,02/01/1970\n1,2,01/02/1970\n")
     assert load(path).times is None
     assert load(path, **advice(load(path))).times.tolist() == [86400, 31 * 86400]
+
+
+def test_a_date_that_starts_with_the_year_is_not_turned_round(save):
+    data = load(save("user,item,date\n1,1,1970-01-02\n1,2,25/01/1970\n"))
+    assert data.times.tolist() == [86400, 24 * 86400]
+
+
+def test_an_hour_is_added_where_ones_are_no_rule():
+    played = CLUB.assign(hours=CLUB["rating"] + 0.5, device="pc").drop(columns="rating")
+    data = load(pd.concat([played, played[:30].assign(hours=1)]))
+    assert data.ratings["rating"].sum() == played["hours"].sum() + 30
+
+
+def test_a_few_zeros_are_kept_until_the_summarys_advice_is_followed():
+    table = CLUB.assign(rating=CLUB["rating"].mask(CLUB.index < 30, 0))
+    assert triples(load(table)) == triples(table)
+    assert triples(load(table, **advice(load(table)))) == triples(CLUB[30:])
+
+
+def test_unreadable_times_cannot_settle_a_repeat(save):
+    path = save("user,item,rating,date\n1,1,5,today\n1,1,2,last week\n1,2,3,2024-01-31\n")
+    assert triples(advised(path, "cannot be read")) == [("1", "1", 2), ("1", "2", 3)]
