@@ -76,10 +76,8 @@ class Dataset:
     @cached_property
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The user's row number and the item's, for each rating."""
-        return (
-            self.users.index.get_indexer(self.ratings["user"]).astype(np.int32),
-            self.items.index.get_indexer(self.ratings["item"]).astype(np.int32),
-        )
+        users = self.users.index.get_indexer(self.ratings["user"]).astype(np.int32)
+        return users, self.items.index.get_indexer(self.ratings["item"]).astype(np.int32)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -208,7 +206,7 @@ class Dataset:
         for row in np.unique(np.linspace(0, len(self.values) - 1, 3, dtype=int)):
             user, item, value = (self.ratings[c].iloc[row] for c in ("user", "item", "rating"))
             title = self.items["title"].loc[item]
-            title = f" {title[:60]!r}" * (title != str(item))
+            title = f" {title[:60] + '…' * (len(title) > 60)!r}" * (title != str(item))
             lines.append(f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}")
         return "\n  ".join([*lines, *self.notes])
 

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -111,16 +112,15 @@ def folder_of(name: str, scratch: str) -> Path:
     import pooch
 
     (url, checksum, ratings), home = PUBLISHED[name], data_folder().absolute()
-    archive, (inner, file) = home / Path(url).name, ratings.split("/")
+    archive, file = home / Path(url).name, Path(ratings).name
     try:
         if not archive.is_file():
             pooch.retrieve(url, checksum, archive.name, home, progressbar=True)
         keep = home if os.access(home, os.W_OK) and not (home / name).exists() else Path(scratch)
         # The folder gets its name only when it is whole, so an interruption leaves no half of it.
         with tempfile.TemporaryDirectory(dir=keep) as partial:
-            to = Path(partial, name)
-            unpack = pooch.Unzip(None, to) if url.endswith(".zip") else pooch.Untar([inner], to)
-            unpack(str(archive), "fetch", None)
+            safely: dict = {} if url.endswith(".zip") else {"filter": "data"}
+            shutil.unpack_archive(archive, to := Path(partial, name), **safely)
             return _unpacked(name) or next(to.rglob(file)).parent.rename(keep / name)
     except Exception as error:
         raise InputError(

@@ -17,7 +17,7 @@ from hybridlib.data.layouts import CREDIT, NAMED_SETS, SAMPLE, folder_of, sample
 from hybridlib.data.roles import KINDS, find_roles, unfold
 from hybridlib.data.rows import read_pairs
 from hybridlib.data.sources import Source
-from hybridlib.errors import InputError
+from hybridlib.errors import require
 
 
 def load(
@@ -72,9 +72,8 @@ def load(
     sides = {kind: given.pop(f"{kind}s", None) for kind in KINDS[::-1]}
     stated = {argument: ",".join(map(str, np.ravel(each))) for argument, each in given.items()}
     for argument, text in stated.items():
-        choices = get_args(get_args(load.__annotations__[argument])[0])  # of a Literal
-        if choices and text not in choices:
-            raise InputError(f"Set {argument}= to one of {listed(choices)}.")
+        if choices := get_args(get_args(load.__annotations__[argument])[0]):  # of a Literal
+            require(argument, text, *choices)
     with tempfile.TemporaryDirectory() as scratch:
         if name == "sample":
             return replace(_load(SAMPLE, sides, stated, scratch), notes=(CREDIT,))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from hybridlib.data import columns, layouts
 from hybridlib.data.columns import PERSON, THING, Stated, Table, listed
@@ -116,6 +117,9 @@ def _read_file(name: str, path: Path, stated: Stated, ids: Collection[str]) -> T
     if log := layouts.listening_log(name, path, stated):
         return log
     check_size(path.stat().st_size)
+    if path.suffix == ".batches":  # by `unpack`
+        frame = pa.ipc.open_file(path.read_bytes()).read_pandas(integer_object_nulls=True)
+        return _from_frame(name, frame, stated)
     if path.suffix.lower() in (".xml", ".html", ".pkl", ".tar", ".tgz"):
         raise InputError(f"{name} is not a plain table: save it as CSV, Excel or Parquet.")
     return layouts.as_published(read_text(name, path, stated, ids))
@@ -123,7 +127,11 @@ def _read_file(name: str, path: Path, stated: Stated, ids: Collection[str]) -> T
 
 def _from_frame(name: str, frame: pd.DataFrame, stated: Stated) -> Table:
     check_size(rows=len(frame))
-    if any(frame.index.names) or frame.index.dtype.kind == "O" or frame.empty:  # ids as the index
+    # The index holds the ids if it has a name or text, or if no column could and it is not 0, 1, 2.
+    labels = (*columns.TITLE, *columns.GENRES, columns.PERSONAL)
+    bare = all(columns.is_like(str(column), *labels) for column in frame)
+    bare &= not frame.index.equals(pd.RangeIndex(len(frame)))
+    if any(frame.index.names) or frame.index.dtype.kind == "O" or frame.empty or bare:
         frame = frame.reset_index(drop=bool(set(frame.index.names) & set(frame)))
     named = list(frame) != list(range(frame.shape[1]))
     return Table(name, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), stated, named)

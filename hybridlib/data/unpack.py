@@ -5,7 +5,7 @@ also runs as a process of its own, which `unpack` ends when it takes too much me
 """
 
 import csv
-import glob
+import json
 import re
 import subprocess
 import sys
@@ -18,7 +18,7 @@ MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 10**9, 40_000_000, 20_000, 200_000
 COMPRESSED = {".gz": "gzip", ".bz2": "bzip2", ".xz": "lzma"}
 WORKBOOKS, JSON = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}, {".json", ".jsonl", ".ndjson"}
 PACKED = {".zip", ".parquet", ".pq", *COMPRESSED, *WORKBOOKS, *JSON}
-RAW = {"maximum_depth": 1, "ignore_errors": True}  # values stay text; a broken line is left empty
+RAW = {"maximum_depth": 1, "ignore_errors": True, "hive_partitioning": False}  # values stay text
 
 
 def check_size(size: int = 0, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
@@ -62,14 +62,21 @@ def _convert(path: Path, folder: Path) -> None:
                 target = folder / (re.sub(r'[<>:"/\\|?*]', "_", name) + ".sheet")
                 with target.open("w", encoding="utf-8", newline="") as file:
                     csv.writer(file).writerows(map(_text, row) for row in sheet.iter_rows())
-    else:
-        duck = import_module("duckdb").connect(config={"threads": 1})
-        read, options = (duck.read_json, RAW) if suffix in JSON else (duck.read_parquet, {})
-        rows = read(glob.escape(str(path)), hive_partitioning=False, **options)
-        if suffix in JSON and len(rows.limit(2)) < 2:
-            raise ValueError("it needs an object for each row, and no byte-order mark")
-        rows = rows.limit(min(MAX_ROWS, MAX_CELLS // len(rows.columns)) + 1)  # enough to be refused
-        rows.select("COLUMNS(*)->>'$'" if suffix in JSON else "*").write_csv(f"{folder}/t.records")
+    elif suffix in JSON:
+        raw, copy = path.read_bytes(), folder.with_suffix(".json")
+        copy.write_text(raw.decode(json.detect_encoding(raw)), "utf-8")
+        rows = import_module("duckdb").connect(config={"threads": 1}).read_json(str(copy), **RAW)
+        if len(rows.limit(2)) < 2:
+            raise ValueError("it needs an object for each row")
+        rows.select("COLUMNS(*)->>'$'").write_csv(f"{folder}/table.records")
+    else:  # Parquet. Its categories are written out in full, to show their size.
+        file, pa = import_module("pyarrow.parquet").ParquetFile(path), import_module("pyarrow")
+        typed, height = file.schema_arrow, file.metadata.num_rows
+        check_size(0, height, len(typed), height * len(typed))
+        full = [f.with_type(f.type.value_type) if hasattr(f.type, "ordered") else f for f in typed]
+        with pa.ipc.new_file(folder / "t.batches", kind := pa.schema(full, typed.metadata)) as out:
+            for batch in file.iter_batches(4096, use_threads=False):
+                out.write(batch.cast(kind))
 
 
 def _text(cell: object) -> object:

@@ -236,5 +236,6 @@ def test_real_sets_agree_with_a_plain_reading(tmp_path, name, file, sep, shape):
 def test_an_archive_cannot_write_outside_its_folder(home, monkeypatch):
     monkeypatch.setitem(FILES["lastfm-1k"], "../../../outside.txt", b"x")
     (home[0] / archive_name("lastfm-1k")).write_bytes(archive("lastfm-1k"))
-    assert contents(load("lastfm-1k")) == EXPECTED["lastfm-1k"]
+    with pytest.raises(InputError, match="OutsideDestination"):
+        load("lastfm-1k")
     assert not list(home[0].rglob("outside.txt"))

@@ -226,6 +226,7 @@ BOOKS = pd.DataFrame({"id": [20, 10], "name": ["B", "A"], "genre": ["unknown", "
     [
         BOOKS,
         BOOKS.set_index("id"),
+        BOOKS.set_index("id").rename_axis(None),
         BOOKS.assign(genre=[[], ["x", "y"]]),
         BOOKS.to_csv(),
         "10::A::x|y\n20::B::(no genres listed)\n",
@@ -236,6 +237,25 @@ BOOKS = pd.DataFrame({"id": [20, 10], "name": ["B", "A"], "genre": ["unknown", "
 def test_item_tables(save, items):
     data = load(PAIRS, items=save(items) if isinstance(items, str) else items)
     assert data.items.values.tolist() == [["A", "x|y"], ["B", ""]]
+
+
+def test_parquet_keeps_ids_that_pandas_saved_as_a_range(tmp_path):
+    books = pd.DataFrame({"title": ["A", "B"]}, pd.RangeIndex(10, 30, 10, name="item"))
+    books.to_parquet(tmp_path / "books.parquet")
+    assert load(PAIRS, items=tmp_path / "books.parquet").items["title"].tolist() == ["A", "B"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("lines", [True, False])
+def test_json_as_windows_saves_it(save, encoding, lines):
+    text = PAIRS.assign(user=["Zoé", "Bo"]).to_json(
+        orient="records", lines=lines, force_ascii=False
+    )
+    assert load(save(text.encode(encoding), "r.json")).users.index.tolist() == ["Bo", "Zoé"]
+
+
+def test_the_summary_marks_a_title_that_it_cuts():
+    assert f"'{'x' * 60}…'" in repr(load(PAIRS, items=BOOKS.assign(name="x" * 61)))
 
 
 def test_stated_genre_columns():
@@ -312,7 +332,7 @@ def test_labels_are_merged_by_spelling_but_ids_are_not(save):
 
 @pytest.mark.parametrize(
     ("argument", "message"),
-    [({"encoding": "utf-8"}, "is not in utf-8"), ({"feedback": "stars"}, "one of 'ratings'")],
+    [({"encoding": "utf-8"}, "is not in utf-8"), ({"feedback": "stars"}, "must be 'ratings'")],
 )
 def test_a_wrong_argument_is_refused(save, argument, message):
     with pytest.raises(InputError, match=message):
