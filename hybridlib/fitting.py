@@ -20,7 +20,7 @@ from hybridlib.recommenders.interface import shuffle_keys
 from hybridlib.runtime import on_all_cores, progress, require_memory
 from hybridlib.settings import Settings
 
-LARGEST_TABLE = 8000  # distinct item vectors whose distances are kept: 0.26 GB
+LARGEST_TABLE = 7000  # distinct item vectors whose distances are kept: 0.2 GB for each split
 MIN_RATERS = 5
 
 
@@ -105,7 +105,7 @@ def _ranker(data: Dataset, split: Split, settings: Settings) -> tuple[Ranker, in
     profiles = np.maximum.accumulate(vectors.profile[popular]) + 1  # among the first so many items
     if settings.sampled:  # no item is favoured, and none is cut
         order = random_order(size, np.random.default_rng([train.seed, 3])).astype(np.int32)
-        tabulated = profiles[-1] * (profiles[-1] <= 1.5 * LARGEST_TABLE)
+        tabulated = profiles[-1] * (profiles[-1] <= 1.75 * LARGEST_TABLE)
         return Ranker({}, vectors, order, size, size, split.length, False), tabulated
 
     raters = train.raters[popular]

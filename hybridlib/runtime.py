@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numba
 import psutil
+import pyarrow
 from tqdm import tqdm
 
 from hybridlib.errors import InputError
@@ -67,6 +68,7 @@ def free_memory() -> int:
 
 def require_memory(size: float, fix: str) -> None:
     """Refuse a job of `size` bytes that would not fit."""
+    pyarrow.default_memory_pool().release_unused()  # what reading the data left behind
     if size > (free := free_memory()):
         raise InputError(
             f"This needs about {size / 1e9:.1f} GB of memory, with {free / 1e9:.1f} GB free: {fix}."

@@ -60,7 +60,7 @@ HEADERS = {  # that the published files lack
 ARGUMENTS = {"u.item": {"genres": GENRES_100K}, "user_artists.dat": {"feedback": "counts"}}
 LISTEN = rb"[^\t]+\t[-\dT:]{19}Z(\t([-\da-f]{36})?\t[^\t]*){2}"
 # An artist is called as in their first row, so the most played spelling goes first.
-PLAYS = """
+PLAYS = """SET enable_progress_bar = false;
 SELECT user, coalesce(id, title) item, title, count(*) plays, max(try_cast(t AS timestamp)) "time"
 FROM read_csv(?, encoding=?, sep='\t', quote='', escape='', auto_detect=false, store_rejects=true,
     columns={user: text, t: text, id: text, title: text, a: text, b: text}, hive_partitioning=0)

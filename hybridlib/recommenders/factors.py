@@ -19,8 +19,7 @@ def pure_svd(train: Training, factors: int) -> Scorer:
         factors = fewer
     shared = factors <= MOST_FACTORS
     vectors = train.once(_item_vectors) if shared else _item_vectors(train, factors)
-    items = np.ascontiguousarray(vectors[:, :factors])
-    return lambda users: (users.stars @ items) @ items.T
+    return lambda users: (users.stars @ vectors)[:, :factors] @ vectors[:, :factors].T
 
 
 def _item_vectors(train: Training, factors: int = MOST_FACTORS) -> np.ndarray:
