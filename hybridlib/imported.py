@@ -52,7 +52,8 @@ def _refuse_if_filtered(what: str, users: Any, items: Any, data: Dataset, split:
     expected = np.minimum(per_user[users] * per_item[items] / len(owners), 1) @ unseen
     found = np.isin(users * size + items, owners.astype(np.int64) * size + held_out).sum()
     if expected >= 20 and found <= expected / 50:
-        raise leak(what, split, f"it has {found} of them where popularity gives {expected:.0f}")
+        evidence = f"it has {found} of them where popularity alone gives {expected:.0f}"
+        raise leak(what, split, evidence)
 
 
 def leak(what: str, split: Split, evidence: str) -> InputError:

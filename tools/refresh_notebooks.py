@@ -35,6 +35,7 @@ def refresh(path):
     ):
         browser.command(page, "application:toggle-left-area")
         browser.run_all(page)
+        page.wait_for_timeout(2000)  # a new panel scrolls into view, which would spoil a picture
         panels = (browser.panel(page, number) for number in count())
         ran = page.evaluate("window.jupyterapp.shell.currentWidget.model.toJSON().cells")
         shown = page.locator(".jp-Notebook .jp-Cell").all()
