@@ -1,10 +1,6 @@
 """A data set in its own ids, with its titles and the row numbers that the matrices use."""
 
 import hashlib
-import heapq
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +12,8 @@ from scipy import sparse
 
 from hybridlib.data.columns import cell_text
 from hybridlib.data.feedback import Feedback, relevance_threshold, to_stars
+from hybridlib.data.titles import TitleIndex
 from hybridlib.errors import InputError
-
-MOVED = re.compile(r"^(.*?), (the|an?|l[aeo']|l[aeo]s|il|el|der|die|das|une?)(?= \(|$)")
-YEAR = r" \(\d{4}[-–\d]*\)$"
 
 
 class Vocabulary:
@@ -123,7 +117,7 @@ class Dataset:
 
     def search(self, text: str, n: int = 10) -> pd.DataFrame:
         """The items whose titles best match `text`: whole titles first, small typos forgiven."""
-        return self.describe_items(np.array(self._match(str(text), n)[1], int))
+        return self.describe_items(np.array(self._titles.match(str(text), n)[1], int))
 
     def find(self, name: Hashable) -> int:
         """The row number of an item, by its id or its whole title, with or without the year."""
@@ -131,7 +125,7 @@ class Dataset:
         # Where the ids are numbers, text such as "1917" is a title.
         if not isinstance(name, str) or (name in ids and ids.ids.dtype.kind != "i"):
             return ids.row(name)
-        whole, best = self._match(name, 5)
+        whole, best = self._titles.match(name, 5)
         whole = [row for row in whole if titles.iloc[row] == name] or whole
         if len(whole) == 1:
             return whole[0]
@@ -143,37 +137,8 @@ class Dataset:
         )
 
     @cached_property
-    def _titles(self) -> tuple[list[str], dict[str, list[int]]]:
-        """Each title's words, and the rows by all that counts as a whole title."""
-        titles, whole = self.items["title"].tolist(), defaultdict(list)
-        for row, title in enumerate(titles):  # such as `Boot, Das (Boat, The) (1981)`
-            year = title.removeprefix(full := re.sub(YEAR, "", title))
-            names = {full, *re.split(r" \((?:a\.k\.a\. )?(.*?)\)", full if year else "")} - {""}
-            for key in {key for name in names for end in {"", year} for key in _keys(name + end)}:
-                whole[key].append(row)
-        return [" " + " ".join(_words(title)) for title in titles], whole
-
-    def _match(self, text: str, n: int) -> tuple[list[int], list[int]]:
-        """The rows whose whole title is `text`, and the best `n` rows.
-
-        Whole titles come first, then those with words that start as typed, those that hold the
-        letters anywhere, and those with a part that is nearly `text`. Ties go to the popular.
-        """
-        from rapidfuzz import fuzz, process
-
-        (spaced, names), popularity = self._titles, self.popularity.to_numpy()
-        typed, whole = _words(text)[:20], names.get(_keys(text)[0], [])
-        rows = list(range(len(spaced))) if typed or not text.strip() else []
-        for word in typed:
-            rows = [row for row in rows if word in spaced[row]]
-        scores = {row: 200.0 + all(f" {w}" in spaced[row] for w in typed) for row in rows}
-        if len(scores) < n and len(query := " ".join(typed)) >= 4:
-            # Padded, because a title shorter than the query would be sought in the query.
-            padded = [title.ljust(len(query) + 1) for title in spaced]
-            near = process.extract_iter(query, padded, scorer=fuzz.partial_ratio, score_cutoff=80)
-            scores = {row: score for _, score, row in near} | scores
-        scores |= dict.fromkeys(whole, 300)
-        return whole, heapq.nlargest(n, scores, key=lambda row: (scores[row], popularity[row]))
+    def _titles(self) -> TitleIndex:
+        return TitleIndex(self.items["title"].tolist(), self.popularity.to_numpy())
 
     def describe_items(self, rows: np.ndarray) -> pd.DataFrame:
         """The id, title, genres and popularity of the items with these row numbers."""
@@ -209,17 +174,6 @@ class Dataset:
             title = f" {title[:60] + '…' * (len(title) > 60)!r}" * (title != str(item))
             lines.append(f"Example: user {user!s:.40}, item {item!s:.40}{title}, value {value:g}")
         return "\n  ".join([*lines, *self.notes])
-
-
-def _words(text: str) -> list[str]:
-    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text).casefold())
-    return re.findall(r"[^\W_]+", bare.replace("&", " and "))
-
-
-def _keys(title: str) -> list[str]:
-    """One spelling for `Godfather, The` and `the godfather`, and then that without the article."""
-    title = MOVED.sub(r"\2 \1", title.strip().casefold())
-    return ["".join(_words(each)) or each for each in (title, re.sub("^(the|an?) ", "", title))]
 
 
 def _indicators(labels: pd.Series) -> sparse.csr_array | None:
