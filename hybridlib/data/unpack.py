@@ -65,8 +65,8 @@ def _convert(path: Path, folder: Path) -> None:
     elif suffix in JSON:
         raw, copy = path.read_bytes(), folder.with_suffix(".json")
         copy.write_text(raw.decode(json.detect_encoding(raw)), "utf-8")
-        rows = import_module("duckdb").connect(config={"threads": 1}).read_json(str(copy), **RAW)
-        if len(rows.limit(2)) < 2:
+        database = import_module("duckdb").connect(config={"threads": 1})  # must outlive `rows`
+        if len((rows := database.read_json(str(copy), **RAW)).limit(2)) < 2:
             raise ValueError("it needs an object for each row")
         rows.select("COLUMNS(*)->>'$'").write_csv(f"{folder}/table.records")
     else:  # Parquet. Its categories are written out in full, to show their size.
